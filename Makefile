@@ -1,0 +1,40 @@
+BIN := .venv/bin
+UV := $(BIN)/uv
+COMPILE := $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate pyproject.toml
+
+.PHONY: demo test lint setup lock test-packages demo-packages
+
+demo: demo-packages .venv/installed
+	$(BIN)/tgu-sandbox demo
+
+test: setup
+	$(BIN)/pytest
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/python scripts/check_sql.py
+
+setup: test-packages .venv/installed
+
+demo-packages:
+	@scripts/install-packages.sh demo
+
+test-packages:
+	@scripts/install-packages.sh test
+
+$(UV):
+	python3 -m venv .venv
+	$(BIN)/pip install --quiet uv
+
+.venv/installed: pyproject.toml requirements/dev.lock | $(UV)
+	$(UV) pip install --quiet --python $(BIN)/python -r requirements/dev.lock
+	$(UV) pip install --quiet --python $(BIN)/python --no-deps --editable .
+	ln -sf "$$(find "$$PWD/.venv" -path '*/pgmq/sql/pgmq.sql')" .venv/pgmq.sql
+	touch $@
+
+lock: | $(UV)
+	$(COMPILE) --all-extras --group dev --output-file requirements/dev.lock
+	$(COMPILE) --constraint requirements/dev.lock --output-file requirements/bridge.lock
+	$(COMPILE) --constraint requirements/dev.lock --group bench --output-file requirements/bench.lock

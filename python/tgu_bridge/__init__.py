@@ -1,0 +1,1 @@
+"""The bridge: carries data between PostgreSQL, where the rules live, and the outside world."""

@@ -1,0 +1,1 @@
+"""One module per `tgu` command, each exporting `command`."""

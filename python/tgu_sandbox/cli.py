@@ -1,0 +1,17 @@
+"""The `tgu-sandbox` command."""
+
+import click
+
+from tgu_bridge.lazy_group import LazyGroup
+
+COMMANDS = {
+    "demo": "Run the whole system for simulated days.",
+    "db": "Run a private PostgreSQL with the schema.",
+    "ballistics": "Serve NSI and ballistics from orbital elements.",
+}
+
+
+@click.group(cls=LazyGroup, package="tgu_sandbox.commands", summaries=COMMANDS)
+@click.version_option(package_name="tgu-bridge")
+def main() -> None:
+    """Run tgu against private services on loopback."""

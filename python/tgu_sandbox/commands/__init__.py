@@ -1,0 +1,1 @@
+"""One module per `tgu-sandbox` command, each exporting `command`."""
