@@ -1,0 +1,39 @@
+-- The clock, and the small words that every other script uses.
+begin;
+
+create or replace function core.now() returns timestamptz
+language sql stable parallel safe
+return statement_timestamp();
+comment on function core.now is 'The one clock. Every rule reads the time here.';
+
+create or replace function core.iso(p_time timestamptz) returns text
+language sql stable parallel safe
+return rtrim(rtrim(to_char(p_time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US'), '0'), '.') || 'Z';
+comment on function core.iso is 'A time as it is written on the wire: ISO 8601 in UTC, with Z.';
+
+-- current_user would name the owner inside the functions that run as their owner.
+create or replace function core.actor() returns text
+language sql stable parallel safe
+return session_user || coalesce(' via ' || nullif(current_setting('application_name'), ''), '');
+comment on function core.actor is 'Who is calling: the login, and the pod or program that it uses.';
+
+create or replace function core.wake(p_work text) returns void
+language sql
+return pg_notify('tgu_work', p_work);
+comment on function core.wake is 'Tells the pods, at commit, that a kind of job or ISSUE has become pending.';
+
+create or replace function core.refuse(p_sqlstate text, p_message text, p_hint text default null, p_field text default null)
+returns void
+language plpgsql as $$
+begin
+  raise exception using
+    errcode = p_sqlstate, message = p_message, hint = coalesce(p_hint, 'See docs/sql-reference.md.'),
+    column = coalesce(p_field, '');
+end $$;
+comment on function core.refuse is
+  'Raises TG404 (no such thing), TG409 (not in that state) or TG422 (bad argument, named in the column field).';
+
+revoke all on all routines in schema core from public;
+grant execute on function core.now, core.iso to tgu_reader, tgu_bridge;
+
+commit;

@@ -1,0 +1,6 @@
+begin;
+
+drop table core.flag;
+drop table core.operator_action;
+
+commit;

@@ -1,0 +1,9 @@
+begin;
+
+drop function core.refuse;
+drop function core.wake;
+drop function core.actor;
+drop function core.iso;
+drop function core.now;
+
+commit;

@@ -1,0 +1,6 @@
+begin;
+
+drop table core.dead_letter;
+drop table core.outbox;
+
+commit;

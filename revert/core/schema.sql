@@ -1,0 +1,6 @@
+begin;
+
+drop table core.settings;
+drop schema core;
+
+commit;

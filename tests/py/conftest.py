@@ -1,0 +1,50 @@
+import itertools
+from pathlib import Path
+
+import psycopg
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support.database import Database
+from tgu_sandbox.postgres import Cluster
+from tgu_sandbox.schema import deploy_schema, install_clock
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+SQL_HELPERS = sorted((Path(__file__).parents[1] / "sql" / "helpers").glob("*.sql"))
+database_numbers = itertools.count()
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with Cluster(fsync="off") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def new_database(cluster):
+    """Makes copies of one deployment that has the movable clock, pgTAP and the helpers of tests/sql/helpers."""
+    deploy_schema(cluster, "deployed")
+    install_clock(cluster.url("deployed"))
+    with psycopg.connect(cluster.url("deployed")) as connection:
+        connection.execute("create extension pgtap; create schema test")
+        for helpers in SQL_HELPERS:
+            connection.execute(helpers.read_bytes())
+
+    with psycopg.connect(cluster.url("postgres"), autocommit=True) as admin:
+
+        def copy():
+            name = f"test_{next(database_numbers)}"
+            admin.execute(f"create database {name} template deployed owner tgu_owner strategy file_copy")
+            database = Database(cluster, name)
+            database.callback(admin.execute, f"drop database {name} with (force)")
+            return database
+
+        yield copy
+
+
+@pytest.fixture
+def db(new_database):
+    with new_database() as database:
+        yield database

@@ -1,0 +1,13 @@
+begin;
+select plan(2);
+
+select core.enqueue('REFRESH', '{a,b,a}', 'FIRST');
+select core.enqueue('REFRESH', '{a}', 'SECOND');
+
+select results_eq($$select key collate "default", status::text, reason from core.job order by key$$,
+  $$values ('a', 'PENDING', 'FIRST'), ('b', 'PENDING', 'FIRST')$$, 'each key has one pending job');
+select results_eq($$select msg_id, message #>> '{}' from pgmq.q_tgu_refresh order by 1$$,
+  $$select msg_id, key collate "default" from core.job order by 1$$, 'and one message, which names it');
+
+select * from finish();
+rollback;

@@ -1,0 +1,2 @@
+select 'core.operator_action'::regclass;
+select 'core.flag'::regclass;

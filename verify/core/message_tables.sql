@@ -1,0 +1,2 @@
+select 'core.outbox'::regclass;
+select 'core.dead_letter'::regclass;

@@ -1,0 +1,1 @@
+select 'tgu_reader'::regrole, 'tgu_operator'::regrole, 'tgu_bridge'::regrole;

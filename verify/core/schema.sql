@@ -1,0 +1,2 @@
+select 'core'::regnamespace;
+select 'core.settings'::regclass;
