@@ -1,0 +1,6 @@
+begin;
+
+drop table imaging.request_cell;
+drop table imaging.grid;
+
+commit;

@@ -1,0 +1,2 @@
+select 'imaging.grid'::regclass;
+select 'imaging.request_cell'::regclass;

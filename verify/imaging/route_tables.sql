@@ -1,0 +1,2 @@
+select 'imaging.route'::regclass;
+select 'imaging.request_route_match'::regclass;
