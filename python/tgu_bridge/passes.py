@@ -4,11 +4,12 @@ from datetime import datetime, tzinfo
 from typing import Any, NamedTuple
 
 from tgu_bridge.chain import Pass
-from tgu_bridge.wire import BadInput, iso_utc, read_id, read_json, read_time, shown
+from tgu_bridge.wire import BadInput, iso_utc, read_id, read_json, shown, time_reader
 
 # A polar orbiter makes about 5,000 passes over 36 stations in 30 days.
 MAX_PASSES = 100_000
 MAX_PAYLOAD_BYTES = 32 * 2**20
+MAX_JSON_VALUES = 2_000_000  # bounds memory: a parsed `[]` takes twenty times its text
 
 _Window = tuple[datetime, str, datetime]
 """Start, station and end: sorts in the order of the result."""
@@ -26,6 +27,8 @@ def parse_passes(body: bytes, zone: tzinfo, fields: PassFields = PassFields()) -
     """The passes by start and station: none is empty, and those of one station do not overlap."""
     if len(body) > MAX_PAYLOAD_BYTES:
         raise BadInput(f"the payload is larger than the limit of {MAX_PAYLOAD_BYTES // 2**20} MiB")
+    if len(body) > MAX_JSON_VALUES and sum(map(body.count, b",[{")) > MAX_JSON_VALUES:
+        raise BadInput(f"the payload holds more than the limit of {MAX_JSON_VALUES:,} JSON values")
     items = read_json(body)
     if not isinstance(items, list):
         raise BadInput(f"expected a JSON list of passes, not {shown(items)}")
@@ -36,6 +39,7 @@ def parse_passes(body: bytes, zone: tzinfo, fields: PassFields = PassFields()) -
 
 def _windows(items: list[Any], zone: tzinfo, fields: PassFields) -> list[_Window]:
     windows = []
+    read_time = time_reader(zone)
     checked: dict[str, str] = {}  # a few stations repeat through the whole list
     for index, item in enumerate(items):
         if not isinstance(item, dict):
@@ -43,8 +47,8 @@ def _windows(items: list[Any], zone: tzinfo, fields: PassFields) -> list[_Window
         try:
             station = item[field := fields.station]
             station = checked[station] if type(station) is str and station in checked else read_id(station)
-            start = read_time(item[field := fields.start], zone)
-            end = read_time(item[field := fields.end], zone)
+            start = read_time(item[field := fields.start])
+            end = read_time(item[field := fields.end])
         except KeyError:
             raise BadInput(f"[{index}].{field}: missing; the pass has {shown(list(item))}") from None
         except ValueError as error:
