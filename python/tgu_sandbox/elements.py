@@ -1,0 +1,142 @@
+"""Reads orbital elements: TLE, or OMM as JSON, CSV or XML. The content tells which, not the file's name."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from sgp4.api import Satrec
+from sgp4.io import compute_checksum
+
+from tgu_sandbox import files
+from tgu_sandbox.files import Record, blame, number, text_of
+from tgu_sandbox.spacecraft import Spacecraft, mean_orbit
+
+MAX_MEBIBYTES = 64
+MAX_ELEMENT_SETS = 200_000
+
+_ID = r"(?:[A-HJ-NP-Z]\d{4}|[ \d]{4}\d)"  # Alpha-5 or plain
+_ANGLE = r"[ \d]{3}\.\d{4}"
+_EXPONENTIAL = r"[ +-][ \d]{5}[ +-]\d"
+TLE_LAYOUTS = {
+    "1": re.compile(
+        rf"1 {_ID}[A-Z ] [ -~]{{8}} \d\d[ \d]{{3}}\.\d{{8}} [ 0+-]\.\d{{8}}(?: {_EXPONENTIAL}){{2}}[ \d]*", re.A
+    ),
+    "2": re.compile(rf"2 {_ID} {_ANGLE} {_ANGLE} [ \d]{{7}} {_ANGLE} {_ANGLE} [ \d]{{2}}\.\d{{8}}[ \d]*", re.A),
+}
+TLE_LINE = re.compile(r"[12] +(?:[A-Z\d]\d{4}|\d+[A-Z]? .*\d\.\d)")  # meant as one, even if damaged
+
+
+def read_elements(path: Path) -> list[Spacecraft]:
+    """The file's spacecraft, in its order. Of several element sets for one spacecraft, the latest counts."""
+    with blame(path):
+        found = list(islice(_parse(files.read_text(path, MAX_MEBIBYTES)), MAX_ELEMENT_SETS + 1))
+        if not found:
+            raise ValueError("no elements found: expected TLE lines, or OMM as JSON, CSV or XML")
+        if len(found) > MAX_ELEMENT_SETS:
+            raise ValueError(f"more than the limit of {MAX_ELEMENT_SETS} element sets")
+    latest: dict[int, Spacecraft] = {}
+    for craft in found:
+        if craft.norad_id not in latest or craft.epoch > latest[craft.norad_id].epoch:
+            latest[craft.norad_id] = craft
+    return list(latest.values())
+
+
+def _parse(text: str) -> Iterator[Spacecraft]:
+    if re.match(r"\s*(\{|\[\s*[\[{\]])", text):
+        return _from_omm(_json_records(text))
+    if re.match(r"\s*<", text):
+        return _from_omm(_xml_records(text))
+    table = files.read_table(text, lambda names: "meanmotion" in names or "noradcatid" in names)
+    return _from_tle(text) if table is None else _from_omm(table)
+
+
+def _from_tle(text: str) -> Iterator[Spacecraft]:
+    stripped = (line.replace("\N{NO-BREAK SPACE}", " ").strip() for line in text.split("\n"))
+    lines = ((at, line) for at, line in enumerate(stripped, 1) if line and not line.startswith("#"))
+    name = ""
+    for at, line in lines:
+        if not TLE_LINE.match(line[:80]):
+            name = line.removeprefix("0 ")
+            continue
+        with blame(f"line {at}"):
+            _check_tle_line(line, "1")
+        at, second = next(lines, (at + 1, ""))
+        with blame(f"line {at}"):
+            _check_tle_line(second, "2")
+            if line[2:7] != second[2:7]:
+                raise ValueError(f"line 2 is of spacecraft {second[2:7]}, but its line 1 is of {line[2:7]}")
+        orbit = Satrec.twoline2rv(line[:69], second[:69])
+        yield Spacecraft(orbit.satnum, name or str(orbit.satnum), orbit)
+        name = ""
+
+
+def _check_tle_line(line: str, kind: str) -> None:
+    if not line.startswith(f"{kind} "):
+        raise ValueError(f"expected line {kind} of a TLE")
+    if len(line) < 68:
+        raise ValueError(f"a TLE line has 69 characters and this one has {len(line)}; it is cut, or lost its spaces")
+    if not TLE_LAYOUTS[kind].fullmatch(line[:69]):
+        raise ValueError("the fields are not in the columns of a TLE")
+    if line[68:69].strip() and int(line[68]) != (checksum := compute_checksum(line)):
+        raise ValueError(f"the checksum is {line[68]}, but the line adds up to {checksum}")
+
+
+def _json_records(text: str) -> Iterator[Record]:
+    document = files.parse_json(text)
+    for at, item in enumerate(document if isinstance(document, list) else [document], 1):
+        with blame(f"object {at}"):
+            fields = files.named_fields(item)
+        yield f"object {at}", fields
+
+
+def _xml_records(text: str) -> Iterator[Record]:
+    try:
+        root = ElementTree.fromstring(text.lstrip())
+    except ElementTree.ParseError as error:
+        raise ValueError(f"not valid XML: {error}") from None
+    for at, segment in enumerate(root.iterfind(".//{*}segment"), 1):
+        yield f"segment {at}", files.named_fields({node.tag.rpartition("}")[2]: node.text for node in segment.iter()})
+
+
+def _from_omm(records: Iterable[Record]) -> Iterator[Spacecraft]:
+    for place, fields in records:
+        with blame(place):
+            craft = _omm_spacecraft(fields)
+        yield craft
+
+
+def _omm_spacecraft(fields: dict[str, Any]) -> Spacecraft:
+    theory = text_of(fields, "MEAN_ELEMENT_THEORY")
+    if theory.upper() not in ("", "SGP4", "SGP/SGP4", "TLE"):
+        raise ValueError(f"MEAN_ELEMENT_THEORY is {theory!r:.40}, and only SGP4 elements can be used")
+    written_id = text_of(fields, "NORAD_CAT_ID")
+    if not (digits := re.fullmatch(r"(\d{1,9})(\.0)?", written_id)):
+        raise ValueError(f"NORAD_CAT_ID is {written_id!r:.40}, not a whole number of up to nine digits")
+    norad_id = int(digits[1])
+    orbit = mean_orbit(
+        _epoch(text_of(fields, "EPOCH")),
+        revolutions_per_day=number(fields, "MEAN_MOTION", 0.001, 20),
+        eccentricity=number(fields, "ECCENTRICITY", 0, 0.9999),
+        inclination=number(fields, "INCLINATION", 0, 180),
+        ascending_node=number(fields, "RA_OF_ASC_NODE", -360, 360),
+        perigee=number(fields, "ARG_OF_PERICENTER", -360, 360),
+        mean_anomaly=number(fields, "MEAN_ANOMALY", -360, 360),
+        drag=number(fields, "BSTAR", -100, 100),
+    )
+    return Spacecraft(norad_id, text_of(fields, "OBJECT_NAME") or str(norad_id), orbit)
+
+
+def _epoch(text: str) -> datetime:
+    try:
+        if by_day := re.fullmatch(r"(\d{4}-\d{3})(T.*)", text):  # CCSDS also allows the day of the year
+            text = f"{datetime.strptime(by_day[1], '%Y-%j').replace(tzinfo=UTC):%F}{by_day[2]}"
+        epoch = datetime.fromisoformat(text.upper().replace("/", "-").removesuffix(" UTC"))
+    except ValueError:
+        raise ValueError(f"EPOCH is {text!r:.40}; write it as 2025-03-11T11:46:49.198") from None
+    if not 1957 <= epoch.year < 2200:
+        raise ValueError(f"EPOCH is in the year {epoch.year}")
+    return epoch if epoch.tzinfo else epoch.replace(tzinfo=UTC)

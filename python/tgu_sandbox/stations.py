@@ -1,0 +1,91 @@
+"""Reads ground stations: CSV (id, latitude, longitude, optional mask) or GeoJSON points with a name."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tgu_sandbox import files
+from tgu_sandbox.files import Record, blame, named_fields, number, text_of
+
+MAX_MEBIBYTES = 8
+MAX_STATIONS = 1000
+DEFAULT_MASK = 5.0
+
+# In the order of a file that has no header; of each column's spellings, the first that the file has counts.
+COLUMNS = {
+    "id": ("id", "stationid", "kppid", "station", "name", "stationname"),
+    "latitude": ("latitude", "lat", "latitudedeg", "latdeg"),
+    "longitude": ("longitude", "lon", "lng", "long", "longitudedeg", "londeg"),
+    "mask": ("mask", "maskdeg", "elevationmask", "elevationmaskdeg", "minelevation", "minelevationdeg"),
+}
+
+
+@dataclass(frozen=True)
+class Station:
+    id: str
+    latitude: float
+    longitude: float
+    mask: float = DEFAULT_MASK  # the lowest elevation at which it sees a spacecraft, in degrees
+
+
+def read_stations(path: Path) -> list[Station]:
+    stations: dict[str, Station] = {}
+    with blame(path):
+        text = files.read_text(path, MAX_MEBIBYTES)
+        for place, fields in _geojson_records(text) if re.match(r"\s*[{\[]", text) else _csv_records(text):
+            with blame(place):
+                station = _station(fields)
+                if stations.setdefault(station.id, station) != station:
+                    raise ValueError(f"an earlier, different station is also called {station.id!r}")
+            if len(stations) > MAX_STATIONS:
+                raise ValueError(f"more than the limit of {MAX_STATIONS} stations")
+        if not stations:
+            raise ValueError("no stations found")
+    return list(stations.values())
+
+
+def _station(fields: dict[str, Any]) -> Station:
+    values = {
+        column: next((fields[name] for name in spellings if name in fields), None)
+        for column, spellings in COLUMNS.items()
+    }
+    if not (station_id := text_of(values, "id")):
+        raise ValueError("the station has no id or name")
+    if not station_id.isprintable():
+        raise ValueError(f"the id {station_id!r:.60} has an invisible character")
+    return Station(
+        station_id,
+        number(values, "latitude", -90, 90),
+        number(values, "longitude", -180, 360),
+        number(values, "mask", -5, 90, DEFAULT_MASK),
+    )
+
+
+def _csv_records(text: str) -> Iterator[Record]:
+    table = files.read_table(text, lambda names: any(name in COLUMNS["latitude"] for name in names))
+    if table is not None:
+        return table
+    lines = text.split("\n")
+    for separator in files.SEPARATORS:
+        _, first = next(files.read_rows(lines, separator), (0, []))
+        if len(first) >= 3 and re.search(r"\d", first[1]):
+            return files.name_cells(files.read_rows(lines, separator), list(COLUMNS))
+    raise ValueError("no stations found: expected GeoJSON, or CSV with the columns id, latitude and longitude")
+
+
+def _geojson_records(text: str) -> Iterator[Record]:
+    document = files.parse_json(text)
+    features = document.get("features", [document]) if isinstance(document, dict) else document
+    if not isinstance(features, list):
+        raise ValueError("features is not a list")
+    for at, feature in enumerate(features, 1):
+        with blame(f"feature {at}"):
+            match feature:
+                case {"geometry": {"type": "Point", "coordinates": [longitude, latitude, *_]}}:
+                    fields = named_fields(feature.get("properties") or {})
+                case _:
+                    raise ValueError("not a GeoJSON Feature with a Point")
+        name = text_of(fields, "name") or text_of(fields, "id") or feature.get("id")
+        yield f"feature {at}", fields | {"id": name, "latitude": latitude, "longitude": longitude}
