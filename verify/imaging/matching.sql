@@ -1,3 +1,6 @@
+begin;
+call imaging.find_postgis();
+
 select 'imaging.limits_with(boolean, imaging.request, imaging.route)'::regprocedure;
 select 'imaging.hit'::regtype;
 select 'imaging.hits_of(geometry)'::regprocedure;
@@ -6,3 +9,5 @@ select 'imaging.remaining_after(imaging.request, double precision, integer)'::re
 select 'imaging.credit(imaging.route, imaging.hit[])'::regprocedure;
 select 'imaging.route_outcome'::regtype;
 select 'imaging.match_routes(imaging.route[])'::regprocedure;
+
+rollback;

@@ -1,0 +1,21 @@
+begin;
+select plan(2);
+select test.start_imaging();
+
+select test.request(name) from unnest('{unannounced,undone,miscredited,torn,lost}'::text[]) name;
+savepoint healthy;
+update imaging.request set status = 'EXPIRED' where name = 'unannounced';
+update imaging.request set status = 'COMPLETED', completed_event_id = gen_random_uuid() where name = 'undone';
+update imaging.request set remaining_km2 = remaining_km2 / 2 where name = 'miscredited';
+delete from imaging.remaining_piece where request_id = test.request_id('torn');
+delete from imaging.area_tile where request_id = test.request_id('lost');
+select string_agg(b.invariant || ' ' || r.name, ', ' order by b.invariant) as found
+from imaging.invariant_breaches b join imaging.request r on r.request_id::text = b.subject \gset
+rollback to healthy;
+
+select is(:'found'::text, 'COMPLETION undone, CREDIT miscredited, FINDABLE lost, REMAINDER torn, STATUS_EVENT unannounced',
+  'each kind of damage is reported');
+
+select is_empty('table imaging.invariant_breaches', 'no invariant is breached');
+select * from finish();
+rollback;
