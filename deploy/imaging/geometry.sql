@@ -16,8 +16,9 @@ return p_width * (
   + 68.6723156379849 * sin(5 * p_middle) * imaging.sinc(5 * p_half_rise));
 comment on function imaging.km2_under_edge is 'The signed area between an edge and the equator. Angles are in radians.';
 
+-- As its owner, since a reader may have no rights on PostGIS's schema.
 create or replace function imaging.area_km2(p_shape geometry) returns double precision
-language plpgsql immutable parallel safe set search_path from current as $$
+language plpgsql immutable parallel safe security definer set search_path from current as $$
 begin
   -- Counting from the south-west corner of the map keeps a coordinate such as 1e-300 from underflowing.
   return (
@@ -57,6 +58,6 @@ end;
 comment on function imaging.tiles_of is 'A shape as polygons of at most 128 vertices, without slivers.';
 
 revoke all on all routines in schema imaging from public;
-grant execute on function imaging.area_km2, imaging.km2_under_edge, imaging.sinc to tgu_reader;
+grant execute on function imaging.area_km2 to tgu_reader;
 
 commit;
