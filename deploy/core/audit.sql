@@ -21,7 +21,8 @@ create table core.flag (
   act_by       timestamptz,
   dismissed_at timestamptz
 );
-create index flag_open on core.flag (kind, subject) where dismissed_at is null;
+create index on core.flag (subject);
+create index on core.flag (dismissed_at);
 comment on table core.flag is
   'Things that happened once and need a person. Conditions that last are derived in ops.attention instead.';
 

@@ -40,9 +40,9 @@ begin atomic
   select p_kind, p_subject, p_detail, p_act_by
   where not exists (
     select from core.flag f
-    where f.kind = p_kind and f.subject = p_subject and f.detail = p_detail and f.dismissed_at is null);
+    where f.kind = p_kind and f.subject = p_subject and f.detail = p_detail);
 end;
-comment on function core.raise_flag is 'Shows something in ops.attention until an operator dismisses it.';
+comment on function core.raise_flag is 'Shows something in ops.attention until an operator dismisses it; the same thing, only once.';
 
 revoke all on all routines in schema core from public;
 

@@ -1,0 +1,131 @@
+-- Storing a calculated chain.
+begin;
+
+create type tgu.link as (start_time timestamptz, end_time timestamptz, kpp_id text, end_kpp_id text);
+create type tgu.calculated_chain as (key text, lease uuid, revision bigint, links tgu.link[]);
+
+create or replace function tgu.check_chain(p_spacecraft_id text, p_links tgu.link[]) returns void
+language plpgsql as $$
+begin
+  if exists (select from generate_series(2, cardinality(p_links)) i where p_links[i].start_time <> p_links[i - 1].end_time)
+    or p_links[1].start_time < (select e.end_time from tgu.committed_end e where e.spacecraft_id = p_spacecraft_id)
+  then
+    perform core.refuse('TG422', format('the chain of %s is broken, or overlaps a committed plan', p_spacecraft_id),
+      'Each plan starts where the one before it ends.', 'links');
+  end if;
+end $$;
+
+create or replace function tgu.replace_chain(p_spacecraft_id text, p_links tgu.link[]) returns void
+language plpgsql as $$
+declare
+  v_now   constant timestamptz := core.now();
+  v_state tgu.spacecraft_planning_state;
+begin
+  perform tgu.check_chain(p_spacecraft_id, p_links);
+
+  update tgu.spacecraft_planning_state s set chain_version = s.chain_version + 1, updated_at = v_now
+  where s.spacecraft_id = p_spacecraft_id
+  returning * into v_state;
+
+  insert into tgu.planned_plan as p (spacecraft_id, start_time, end_time, kpp_id, end_kpp_id, base_plan_id, chain_version)
+  select p_spacecraft_id, l.start_time, l.end_time, l.kpp_id, l.end_kpp_id, v_state.current_base_plan_id, v_state.chain_version
+  from unnest(p_links) l
+  on conflict (spacecraft_id, start_time, end_time, kpp_id) do update
+  set status = 'PLANNED', cause = excluded.cause, end_kpp_id = excluded.end_kpp_id, superseded_by_plan_id = null,
+      base_plan_id = excluded.base_plan_id, chain_version = excluded.chain_version, updated_at = v_now
+  where p.status = 'SUPERSEDED' or (p.status = 'PLANNED' and p.end_kpp_id is distinct from excluded.end_kpp_id);
+
+  with waiting as (
+    select p.plan_id, tstzrange(p.start_time, p.end_time) as during,
+      (p.start_time, p.end_time, p.kpp_id, p.end_kpp_id)::tgu.link = any (p_links) as kept
+    from tgu.planned_plan p
+    where p.spacecraft_id = p_spacecraft_id and p.start_time > v_now and p.status = 'PLANNED')
+  update tgu.planned_plan p
+  set status = 'SUPERSEDED', cause = 'RECALCULATED', updated_at = v_now,
+      superseded_by_plan_id = (
+        select heir.plan_id from waiting heir
+        where heir.kept and heir.during && old.during
+        order by upper(heir.during * old.during) - lower(heir.during * old.during) desc, heir.during
+        limit 1)
+  from waiting old
+  where p.plan_id = old.plan_id and not old.kept;
+end $$;
+comment on function tgu.replace_chain is
+  'Makes these the future PLANNED plans of a locked spacecraft. The others are superseded by the plan that covers most of them.';
+
+create or replace function tgu.store_chains(p_results jsonb) returns void
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+declare
+  v_chains constant tgu.calculated_chain[] := array(select jsonb_populate_recordset(null::tgu.calculated_chain, p_results));
+  v_keys   constant text[] := array(select c.key from unnest(v_chains) c);
+  v_now    constant timestamptz := core.now();
+  v_held   text[];
+  v_chain  record;
+  v_stored text[] := array[]::text[];
+  v_stale  text[] := array[]::text[];
+begin
+  perform tgu.lock_spacecraft(v_keys);
+  v_held := core.held_jobs('REBUILD', v_keys, array(select c.lease from unnest(v_chains) c));
+
+  for v_chain in
+    select c.key, c.revision = s.revision as is_current,
+      array(select l from unnest(c.links) l where l.start_time > v_now) as links,
+      array(
+        select (p.start_time, p.end_time, p.kpp_id, p.end_kpp_id)::tgu.link from tgu.planned_plan p
+        where p.spacecraft_id = c.key and p.start_time > v_now and p.status = 'PLANNED'
+        order by p.start_time) as stored_links
+    from unnest(v_chains) c
+    join tgu.spacecraft_planning_state s on s.spacecraft_id = c.key
+    where c.key = any (v_held)
+  loop
+    if not v_chain.is_current then
+      v_stale := v_stale || v_chain.key;
+      continue;
+    elsif v_chain.links <> v_chain.stored_links then
+      perform tgu.replace_chain(v_chain.key, v_chain.links);
+    end if;
+    v_stored := v_stored || v_chain.key;
+  end loop;
+
+  perform core.requeue_jobs('REBUILD', v_stale);
+  perform core.complete_jobs('REBUILD', v_stored);
+  perform core.wake('ISSUE');
+end $$;
+comment on function tgu.store_chains is
+  'Finishes REBUILD jobs. A chain from an older revision is calculated again; an unchanged one writes no plan.';
+
+create or replace function tgu.follow_settings() returns trigger
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+declare
+  v_fleet  constant text[] := array(select c.spacecraft_id from tgu.spacecraft_snapshot c where c.active);
+  v_replan constant boolean :=
+    (new.target_plan_duration, new.target_plan_duration_delta, new.pass_drift_tolerance, new.min_reissue_lead) <>
+    (old.target_plan_duration, old.target_plan_duration_delta, old.pass_drift_tolerance, old.min_reissue_lead);
+begin
+  if v_replan then
+    perform tgu.lock_spacecraft(v_fleet);
+  end if;
+  if new.external_update_enabled
+    and (not old.external_update_enabled or new.allowed_statuses is distinct from old.allowed_statuses)
+  then
+    perform core.enqueue('SYNC', '{fleet}', 'SETTINGS_CHANGED');
+  end if;
+  if new.external_points_lookahead <> old.external_points_lookahead then
+    perform core.enqueue('REFRESH', v_fleet, 'SETTINGS_CHANGED');
+  end if;
+  if v_replan then
+    perform tgu.replan(v_fleet, 'SETTINGS_CHANGED');
+  end if;
+  perform core.wake('ISSUE');
+  return null;
+end $$;
+
+create or replace trigger follow_change after update on tgu.settings
+for each row execute function tgu.follow_settings();
+create or replace trigger record_change after update on tgu.settings
+for each row execute function core.record_settings_change();
+
+revoke all on all routines in schema tgu from public;
+grant execute on function tgu.store_chains to tgu_bridge;
+
+commit;

@@ -1,0 +1,8 @@
+begin;
+
+drop table ops.pod;
+drop table ops.heartbeat;
+drop type ops.step;
+drop schema ops;
+
+commit;

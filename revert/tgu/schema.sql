@@ -1,0 +1,6 @@
+begin;
+
+drop table tgu.settings;
+drop schema tgu;
+
+commit;

@@ -1,0 +1,4 @@
+select 'ops'::regnamespace;
+select 'ops.step'::regtype;
+select 'ops.heartbeat'::regclass;
+select 'ops.pod'::regclass;

@@ -1,0 +1,2 @@
+select 'tgu'::regnamespace;
+select 'tgu.settings'::regclass;
