@@ -16,21 +16,26 @@ return p_width * (
   + 68.6723156379849 * sin(5 * p_middle) * imaging.sinc(5 * p_half_rise));
 comment on function imaging.km2_under_edge is 'The signed area between an edge and the equator. Angles are in radians.';
 
--- As its owner, since a reader may have no rights on PostGIS's schema.
+-- Counting from the south-west corner of the map keeps a coordinate such as 1e-300 from underflowing.
+create or replace function imaging.measure(p_shape geometry) returns table (km2 double precision)
+language sql immutable parallel safe rows 1
+begin atomic
+  select greatest(sum(imaging.km2_under_edge(e.x - e.x0, (e.y + e.y0 - pi()) / 2, (e.y - e.y0) / 2)), 0)
+  from (
+    select v.place, v.x, v.y, lag(v.x) over () as x0, lag(v.y) over () as y0
+    from (
+      select (d.point).path[cardinality((d.point).path)] as place,
+             radians(st_x((d.point).geom) + 180) as x, radians(st_y((d.point).geom) + 90) as y
+      from (select st_dumppoints(st_forcepolygoncw(p_shape)) as point) d
+      offset 0) v) e
+  where e.place > 1;
+end;
+comment on function imaging.measure is 'imaging.area_km2 in a form that the planner folds into the calling query.';
+
 create or replace function imaging.area_km2(p_shape geometry) returns double precision
 language plpgsql immutable parallel safe security definer set search_path from current as $$
 begin
-  -- Counting from the south-west corner of the map keeps a coordinate such as 1e-300 from underflowing.
-  return (
-    select greatest(sum(imaging.km2_under_edge(e.x - e.x0, (e.y + e.y0 - pi()) / 2, (e.y - e.y0) / 2)), 0)
-    from (
-      select v.place, v.x, v.y, lag(v.x) over () as x0, lag(v.y) over () as y0
-      from (
-        select (d.point).path[cardinality((d.point).path)] as place,
-               radians(st_x((d.point).geom) + 180) as x, radians(st_y((d.point).geom) + 90) as y
-        from (select st_dumppoints(st_forcepolygoncw(p_shape)) as point) d
-        offset 0) v) e
-    where e.place > 1);
+  return (select m.km2 from imaging.measure(p_shape) m);
 end $$;
 comment on function imaging.area_km2 is 'The true area of polygons: a sum over their edges, so the parts add up to the whole.';
 

@@ -22,6 +22,15 @@ return (p_request).status <= 'EXPIRED' and not (p_request).released
   and greatest(core.now(), (p_request).expired_at) <= (p_request).ends_at + p_late_window;
 comment on function imaging.takes_routes is 'Open, or expired so lately that a passport may still be on its way.';
 
+create or replace function imaging.lock_requests(p_request_ids uuid[]) returns uuid[]
+language plpgsql as $$
+begin
+  return array(
+    select r.request_id from imaging.request r where r.request_id = any (p_request_ids)
+    order by r.request_id
+    for no key update);
+end $$;
+
 create or replace function imaging.announce(p_request_ids uuid[]) returns void
 language plpgsql as $$
 declare

@@ -27,11 +27,10 @@ begin
     order by m.match_no
   loop
     select * into v_cut
-    from imaging.subtract(v_match.footprint, array(
-      select row(t.request_id, t.tile_no)::imaging.hit
+    from imaging.subtract(array(
+      select row(v_match.route_id, t.request_id, t.tile_no, true)::imaging.hit
       from imaging.area_tile t
-      where t.request_id = p_request_id and st_intersects(v_match.footprint, t.shape)), array[p_request_id]);
-    continue when not found;
+      where t.request_id = p_request_id and st_intersects(v_match.footprint, t.shape)));
     v_after := imaging.remaining_after(v_before, imaging.area_km2(v_cut.applied), v_cut.piece_change);
 
     update imaging.request_route_match m
@@ -47,7 +46,7 @@ end $$;
 comment on function imaging.rework is 'Works a locked request out again from the matches that count, in their order.';
 
 create or replace function imaging.retract_route(route_id text, note text) returns integer
-language plpgsql security definer set search_path from current set jit = off as $$
+language plpgsql security definer set search_path from current set jit = off set enable_seqscan = off as $$
 #variable_conflict use_variable
 declare
   v_requests uuid[];
@@ -59,13 +58,8 @@ begin
     perform core.refuse('TG404', format('there is no route %s', route_id), 'See imaging.route.');
   end if;
 
-  v_requests := array(
-    select r.request_id
-    from imaging.request_route_match m
-    join imaging.request r on r.request_id = m.request_id
-    where m.route_id = route_id and not m.retracted
-    order by r.request_id
-    for no key update of r);
+  v_requests := imaging.lock_requests(array(
+    select m.request_id from imaging.request_route_match m where m.route_id = route_id and not m.retracted));
 
   perform core.raise_flag('RETRACTED_ROUTE', r.request_id::text,
     format('The request was completed with %s km² from route %s, which has been retracted: %s',

@@ -19,6 +19,7 @@ create table imaging.route (
   retracted_at       timestamptz,
   constraint route_does_not_end_before_it_begins check (ends_at >= begins_at)
 ) with (toast_tuple_target = 8160);
+alter table imaging.route alter footprint set storage external;
 comment on table imaging.route is 'Every route passport, matched or not, so that a redelivery changes nothing.';
 
 create table imaging.request_route_match (

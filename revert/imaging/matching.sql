@@ -5,7 +5,6 @@ drop type imaging.route_outcome;
 drop function imaging.credit;
 drop function imaging.remaining_after;
 drop function imaging.subtract;
-drop function imaging.hits_of;
 drop type imaging.hit;
 drop function imaging.limits_with;
 
