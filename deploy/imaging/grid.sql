@@ -12,27 +12,35 @@ language sql immutable parallel safe
 return imaging.km2_under_edge(radians(st_xmax(p_box) - st_xmin(p_box)), radians(st_ymax(p_box)), 0)
   - imaging.km2_under_edge(radians(st_xmax(p_box) - st_xmin(p_box)), radians(st_ymin(p_box)), 0);
 
+-- Each "offset 0" keeps the planner from copying a costly expression to every place that uses it.
 create or replace function imaging.cells_of(p_area geometry, p_size double precision)
 returns table (cell_row integer, cell_column integer, coverage_percent double precision)
-language plpgsql immutable rows 4 set search_path from current as $$
-begin
-  return query
-  with tile as materialized (
-    select t.shape, floor((st_ymin(t.shape) + 90) / p_size)::integer as south, ceil((st_ymax(t.shape) + 90) / p_size)::integer - 1 as north,
-           floor((st_xmin(t.shape) + 180) / p_size)::integer as west, ceil((st_xmax(t.shape) + 180) / p_size)::integer - 1 as east
-    from imaging.tiles_of(p_area) t),
-  share as materialized (
+language sql immutable rows 4
+begin atomic
+  select share.y, share.x, least(100 * sum(share.part), 100)
+  from (
     select y, x, case
-      when t.south = t.north and t.west = t.east then imaging.area_km2(t.shape) / c.km2
-      when st_containsproperly(t.shape, c.outline) then 1
-      when st_intersects(t.shape, c.outline)
-        then imaging.area_km2(st_collectionextract(st_intersection(t.shape, c.outline), 3)) / c.km2
+      when t.south = t.north and t.west = t.east then (select m.km2 from imaging.measure(t.shape) m) / cell.km2
+      when st_containsproperly(t.shape, cell.outline) then 1
+      when st_intersects(t.shape, cell.outline) then (
+        select m.km2 from imaging.measure(st_collectionextract(st_intersection(t.shape, cell.outline), 3)) m) / cell.km2
     end as part
-    from tile t, generate_series(t.south, t.north) y, generate_series(t.west, t.east) x,
-      lateral (select o.outline, nullif(imaging.box_km2(o.outline), 0) as km2
-               from imaging.cell_outline(y, x, p_size) o (outline) offset 0) c)
-  select s.y, s.x, least(100 * sum(s.part), 100) from share s where s.part > 1e-13 group by s.y, s.x;
-end $$;
+    from (
+      select t.shape,
+             floor((st_ymin(t.shape) + 90) / p_size)::integer, ceil((st_ymax(t.shape) + 90) / p_size)::integer - 1,
+             floor((st_xmin(t.shape) + 180) / p_size)::integer, ceil((st_xmax(t.shape) + 180) / p_size)::integer - 1
+      from imaging.tiles_of(p_area) t
+      offset 0) t (shape, south, north, west, east)
+    cross join lateral (select generate_series(t.south, t.north) as y) cell_rows
+    cross join lateral (select generate_series(t.west, t.east) as x) cell_columns
+    cross join lateral (
+      select o.outline, nullif(imaging.box_km2(o.outline), 0) as km2
+      from (select imaging.cell_outline(y, x, p_size) as outline offset 0) o
+      offset 0) cell
+    offset 0) share
+  where share.part > 1e-13
+  group by share.y, share.x;
+end;
 comment on function imaging.cells_of is 'The cells that an area lies in, with the share of each that it takes up.';
 
 create or replace function imaging.grid_lock(p_purpose text) returns bigint
@@ -42,7 +50,7 @@ comment on function imaging.grid_lock is
   'Advisory keys: "rebuild" admits one rebuild; "switch" is shared by new requests and taken whole as a rebuild ends.';
 
 create or replace function imaging.place_on_grid(p_request_id uuid, p_area geometry) returns void
-language plpgsql as $$
+language plpgsql set plan_cache_mode = force_generic_plan set enable_hashagg = off as $$
 begin
   perform pg_advisory_xact_lock_shared(imaging.grid_lock('switch'));
   insert into imaging.request_cell (request_id, generation, cell_row, cell_column, coverage_percent)
@@ -51,7 +59,7 @@ begin
 end $$;
 
 create or replace function imaging.fill_grid(p_grid imaging.grid) returns void
-language plpgsql as $$
+language plpgsql set enable_hashagg = off as $$
 begin
   insert into imaging.request_cell (request_id, generation, cell_row, cell_column, coverage_percent)
   select a.request_id, p_grid.generation, c.cell_row, c.cell_column, c.coverage_percent
