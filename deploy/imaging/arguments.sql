@@ -59,7 +59,8 @@ begin
     from regexp_split_to_table(upper(p_text), '[\s+,;/_]+') channel
     where channel <> '');
 end $$;
-comment on function imaging.read_polarisation is 'The channels of a polarisation: "vv/vh" and "VH+VV" are both {VH,VV}.';
+comment on function imaging.read_polarisation is
+  'The channels of a polarisation: "vv/vh" and "VH+VV" are both {VH,VV}.';
 
 revoke all on all routines in schema imaging from public;
 

@@ -37,7 +37,8 @@ language plpgsql immutable parallel safe security definer set search_path from c
 begin
   return (select m.km2 from imaging.measure(p_shape) m);
 end $$;
-comment on function imaging.area_km2 is 'The true area of polygons: a sum over their edges, so the parts add up to the whole.';
+comment on function imaging.area_km2 is
+  'The true area of polygons: a sum over their edges, so the parts add up to the whole.';
 
 create or replace function imaging.overlap(p_large geometry, p_small geometry) returns geometry
 language sql immutable parallel safe
@@ -51,7 +52,8 @@ comment on function imaging.overlap is 'The polygons that two shapes share.';
 create or replace function imaging.is_sliver(p_piece geometry) returns boolean
 language sql immutable parallel safe
 return st_area(p_piece) <= 2e-6 * st_perimeter(p_piece) and st_isempty(st_buffer(p_piece, -1e-6::double precision, ''));
-comment on function imaging.is_sliver is 'Nowhere wider than about 22 cm: what rounding leaves between abutting footprints.';
+comment on function imaging.is_sliver is
+  'Nowhere wider than about 22 cm: what rounding leaves between abutting footprints.';
 
 create or replace function imaging.tiles_of(p_shape geometry) returns table (shape geometry)
 language sql immutable parallel safe rows 2

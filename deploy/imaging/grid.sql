@@ -2,7 +2,8 @@
 begin;
 call imaging.find_postgis();
 
-create or replace function imaging.cell_outline(p_row integer, p_column integer, p_size double precision) returns geometry
+create or replace function imaging.cell_outline(p_row integer, p_column integer, p_size double precision)
+returns geometry
 language sql immutable parallel safe
 return st_makeenvelope(p_column * p_size - 180, p_row * p_size - 90,
   least((p_column + 1) * p_size - 180, 180), least((p_row + 1) * p_size - 90, 90), 4326);
@@ -104,7 +105,8 @@ select c.cell_row, c.cell_column, c.importance, c.request_count,
        imaging.cell_outline(c.cell_row, c.cell_column, (select g.cell_size_degrees from imaging.grid g))
          ::geometry(Polygon, 4326) as outline
 from (
-  select c.cell_row, c.cell_column, sum(r.importance * c.coverage_percent) / 100 as importance, count(*) as request_count
+  select c.cell_row, c.cell_column, sum(r.importance * c.coverage_percent) / 100 as importance,
+         count(*) as request_count
   from imaging.request_cell c
   join imaging.request r using (request_id)
   where r.status in ('ACCEPTED', 'ACTIVE') and c.generation = (select g.generation from imaging.grid g)

@@ -84,7 +84,8 @@ create or replace function imaging.api_grid_settings() returns json
 language sql stable security definer set search_path from current
 return (
   select json_build_object(
-    'cellSizeDegrees', s.cell_size_degrees, 'builtCellSizeDegrees', g.cell_size_degrees, 'builtAt', core.iso(g.built_at))
+    'cellSizeDegrees', s.cell_size_degrees, 'builtCellSizeDegrees', g.cell_size_degrees,
+    'builtAt', core.iso(g.built_at))
   from imaging.settings s, imaging.grid g);
 
 create or replace function imaging.api_set_grid_settings(p_body jsonb) returns json

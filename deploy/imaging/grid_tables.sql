@@ -19,8 +19,10 @@ create table imaging.request_cell (
   primary key (request_id, generation, cell_row, cell_column)
 );
 create index on imaging.request_cell (cell_row, cell_column);
-comment on table imaging.request_cell is 'Where live requests lie on the grid. Rows count from 90°S and columns from 180°W.';
-comment on column imaging.request_cell.coverage_percent is 'The share of the cell that the area takes up. It is not progress.';
+comment on table imaging.request_cell is
+  'Where live requests lie on the grid. Rows count from 90°S and columns from 180°W.';
+comment on column imaging.request_cell.coverage_percent is
+  'The share of the cell that the area takes up. It is not progress.';
 
 grant select on imaging.grid, imaging.request_cell to tgu_reader;
 

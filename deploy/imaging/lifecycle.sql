@@ -43,7 +43,8 @@ begin
         completed_at = case r.status when 'COMPLETED' then core.now() end,
         completed_event_id = case r.status when 'COMPLETED' then gen_random_uuid() end
     where r.request_id = any (p_request_ids)
-      and case r.status when 'EXPIRED' then r.expired_event_id is null when 'COMPLETED' then r.completed_event_id is null end
+      and ((r.status = 'EXPIRED' and r.expired_event_id is null)
+        or (r.status = 'COMPLETED' and r.completed_event_id is null))
     returning r.request_id, r.status, r.covered_percent, coalesce(r.completed_event_id, r.expired_event_id) as event_id)
   select array_agg(row(
     'request ' || e.request_id, 'pcp.request.status.v1', convert_to(e.request_id::text, 'UTF8'),

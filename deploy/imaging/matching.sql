@@ -10,7 +10,8 @@ return case
     case when p_verdict is false then '{survey_type}' else '{}' end::text[]
   else array_remove(array[
     case when (p_request).resolution is not null and p_verdict is not distinct from
-      (greatest((p_route).resolution_range, (p_route).resolution_azimuth) <= (p_request).resolution) then 'resolution' end,
+      (greatest((p_route).resolution_range, (p_route).resolution_azimuth) <= (p_request).resolution)
+        then 'resolution' end,
     case when (p_request).max_roll_angle is not null and p_verdict is not distinct from
       (abs((p_route).roll_angle) <= (p_request).max_roll_angle) then 'roll_angle' end,
     case when (p_request).min_sun_angle is not null and p_verdict is not distinct from
@@ -91,7 +92,8 @@ declare
 begin
   with cut as materialized (
     select s.*, original.km2 as original_km2,
-           case when s.applied = s.original then original.km2 else (select km2 from imaging.measure(s.applied)) end as km2
+           case when s.applied = s.original then original.km2
+                else (select m.km2 from imaging.measure(s.applied) m) end as km2
     from imaging.subtract(v_hits) s, imaging.measure(s.original) original),
   credited as (
     update imaging.request r
@@ -146,7 +148,8 @@ begin
   -- Round n holds the nth route of each request, so a batch takes as many rounds as its busiest request has routes.
   for v_round in
     with hit as materialized (
-      select n.item, row(route.route_id, r.request_id, t.tile_no, imaging.limits_with(false, r, route) = '{}')::imaging.hit
+      select n.item,
+             row(route.route_id, r.request_id, t.tile_no, imaging.limits_with(false, r, route) = '{}')::imaging.hit
       from unnest(v_new_ids) with ordinality n (route_id, item)
       join imaging.route route using (route_id)
       cross join lateral (
@@ -171,7 +174,8 @@ begin
   return array(
     select case
       when n.ordinality = any (v_new) then 'APPLIED'
-      when (select to_jsonb(r) - '{received_at,retracted_at}'::text[] from imaging.route r where r.route_id = n.route_id)
+      when (select to_jsonb(r) - '{received_at,retracted_at}'::text[]
+            from imaging.route r where r.route_id = n.route_id)
         = to_jsonb(n) - '{received_at,retracted_at,ordinality}'::text[] then 'DUPLICATE'
       else 'CONFLICT'
     end::imaging.route_outcome
@@ -179,7 +183,7 @@ begin
     order by n.ordinality);
 end $$;
 comment on function imaging.match_routes is
-  'Stores routes, locks every request that the new ones hit, credits them in order, and announces the requests that end.';
+  'Stores routes, locks the requests that the new ones hit, credits them in order, and announces those that end.';
 
 revoke all on all routines in schema imaging from public;
 

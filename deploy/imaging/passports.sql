@@ -19,8 +19,8 @@ begin
   if v_route.route_id is null then
     perform imaging.refuse('route_id', 'is required');
   elsif v_route.ends_at < v_route.begins_at then
-    perform imaging.refuse('ends_at',
-      format('must not be before the route begins (%s), as %s is', core.iso(v_route.begins_at), core.iso(v_route.ends_at)));
+    perform imaging.refuse('ends_at', format('must not be before the route begins (%s), as %s is',
+      core.iso(v_route.begins_at), core.iso(v_route.ends_at)));
   end if;
 
   v_route.spacecraft_id := imaging.short_text('spacecraft_id', p_passport.spacecraft_id, 200);
@@ -64,7 +64,8 @@ declare
 begin
   v_outcomes := imaging.match_routes(p_routes);
   return query
-  select p_items[place], 'RouteConflict', format('route %s was received before with other content', p_routes[place].route_id)
+  select p_items[place], 'RouteConflict',
+         format('route %s was received before with other content', p_routes[place].route_id)
   from unnest(array_positions(v_outcomes, 'CONFLICT')) place;
 exception when internal_error or data_exception then
   if v_half = 0 then
@@ -74,16 +75,20 @@ exception when internal_error or data_exception then
     return query select * from imaging.try_routes(p_items[v_half + 1:], p_routes[v_half + 1:]);
   end if;
 end $$;
-comment on function imaging.try_routes is 'Matches routes together. If GEOS fails on one, halves the batch until it is alone.';
+comment on function imaging.try_routes is
+  'Matches routes together. If GEOS fails on one, halves the batch until it is alone.';
 
-create or replace function imaging.apply_routes(p_passports jsonb) returns table (item integer, error_class text, cause text)
+create or replace function imaging.apply_routes(p_passports jsonb)
+returns table (item integer, error_class text, cause text)
 language plpgsql security definer set search_path from current set jit = off as $$
 declare
   v_passport jsonb;
   v_items    integer[];
   v_routes   imaging.route[];
 begin
-  for v_passport, item in select p.value, p.ordinality::integer from jsonb_array_elements(p_passports) with ordinality p loop
+  for v_passport, item in
+    select p.value, p.ordinality::integer from jsonb_array_elements(p_passports) with ordinality p
+  loop
     begin
       v_routes := v_routes || imaging.read_passport(jsonb_populate_record(null::imaging.passport, v_passport));
       v_items := v_items || item;

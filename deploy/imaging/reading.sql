@@ -11,7 +11,8 @@ begin
   end if;
 end $$;
 
-create or replace function imaging.geojson_polygons(p_object jsonb, p_field text, p_depth integer default 0) returns geometry
+create or replace function imaging.geojson_polygons(p_object jsonb, p_field text, p_depth integer default 0)
+returns geometry
 language plpgsql set search_path from current as $$
 declare
   v_type    constant text := lower(p_object ->> 'type');
@@ -23,8 +24,8 @@ declare
   v_polygons jsonb;
 begin
   if p_object -> 'crs' <> 'null' then
-    perform imaging.require_wgs84(
-      coalesce(p_object #>> '{crs,properties,name}', p_object #>> '{crs,properties,code}', p_object ->> 'crs'), p_field);
+    perform imaging.require_wgs84(coalesce(
+      p_object #>> '{crs,properties,name}', p_object #>> '{crs,properties,code}', p_object ->> 'crs'), p_field);
   end if;
 
   if p_depth > 4 then
@@ -38,7 +39,9 @@ begin
     perform imaging.refuse(p_field, format('is not a polygon: its GeoJSON type is %L', left(p_object ->> 'type', 40)));
   end if;
 
-  v_polygons := case v_type when 'polygon' then jsonb_build_array(p_object -> 'coordinates') else p_object -> 'coordinates' end;
+  v_polygons := case v_type
+    when 'polygon' then jsonb_build_array(p_object -> 'coordinates') else p_object -> 'coordinates'
+  end;
   -- PostGIS would read a null or a word as 0, and drop an empty ring. A strict path is null where the nesting is wrong.
   if v_polygons @? 'strict $[*][*] ? (@.size() == 0)' is not false
     or v_polygons @? 'strict $[*][*][*] ? (@.size() < 2 || (@[0].type() == "number") is unknown)' is not false
@@ -80,7 +83,8 @@ exception when data_exception or internal_error or statement_too_complex then
   end);
   return null;
 end $$;
-comment on function imaging.parse_polygons is 'The polygons of GeoJSON, WKT, EWKT or a geometry value, as they were written.';
+comment on function imaging.parse_polygons is
+  'The polygons of GeoJSON, WKT, EWKT or a geometry value, as they were written.';
 
 create or replace function imaging.read_area(p_text text, p_field text, p_repair boolean) returns geometry
 language plpgsql set search_path from current as $$
@@ -105,7 +109,7 @@ begin
     or st_perimeter(v_shape) = 'NaN'
   then
     perform imaging.refuse(p_field,
-      format('has a coordinate out of range: longitudes run from %s to %s (at most ±360), latitudes from %s to %s (±90)',
+      format('has a coordinate out of range: longitudes %s to %s (at most ±360), latitudes %s to %s (±90)',
         st_xmin(v_box), st_xmax(v_box), st_ymin(v_box), st_ymax(v_box)),
       'Give degrees on WGS 84, longitude first.');
   end if;
@@ -120,7 +124,8 @@ begin
   end if;
   return st_multi(v_shape);
 end $$;
-comment on function imaging.read_area is 'Text to a valid MultiPolygon within the map, or a refusal that names the cause.';
+comment on function imaging.read_area is
+  'Text to a valid MultiPolygon within the map, or a refusal that names the cause.';
 
 revoke all on all routines in schema imaging from public;
 

@@ -108,7 +108,8 @@ language plpgsql stable security definer set search_path from current set jit = 
 begin
   return (
     select imaging.page(
-      array_agg(imaging.request_document(r)::json), (array_agg(r.request_id::text))[count(*)], (p_query ->> 'limit')::integer)
+      array_agg(imaging.request_document(r)::json), (array_agg(r.request_id::text))[count(*)],
+      (p_query ->> 'limit')::integer)
     from imaging.find_requests(p_query) r);
 end $$;
 
@@ -136,7 +137,8 @@ begin
       'routeId', m.route_id, 'spacecraftId', m.spacecraft_id,
       'beginDateTime', core.iso(m.begins_at), 'endDateTime', core.iso(m.ends_at), 'matchedAt', core.iso(m.matched_at),
       'outcome', m.outcome, 'refusedFor', m.refused_for, 'uncheckedLimits', m.unchecked,
-      'originalKm2', m.original_km2, 'appliedKm2', m.applied_km2, 'gainedPercent', m.gained_percent) order by m.match_no),
+      'originalKm2', m.original_km2, 'appliedKm2', m.applied_km2, 'gainedPercent', m.gained_percent)
+        order by m.match_no),
       max(m.match_no)::text, v_limit)
     from (
       select * from imaging.matches m where m.request_id = p_id and m.match_no > v_after

@@ -52,7 +52,8 @@ create index request_live on imaging.request (status, ends_at) where not release
 
 comment on table imaging.request is 'An order to image an area within a window. Never pruned. See imaging.progress.';
 comment on column imaging.request.importance is 'Its weight on the priority map. Matching ignores it.';
-comment on column imaging.request.max_roll_angle is 'Degrees off nadir, to either side. Like each limit, null if not stated.';
+comment on column imaging.request.max_roll_angle is
+  'Degrees off nadir, to either side. Like each limit, null if not stated.';
 comment on column imaging.request.resolution is 'The coarsest that will do, in metres.';
 comment on column imaging.request.min_sun_angle is 'The sun''s elevation, in degrees.';
 comment on column imaging.request.max_cloud_cover is 'Percent.';
@@ -60,7 +61,8 @@ comment on column imaging.request.polarisation is 'The channels that a route mus
 comment on column imaging.request.covered_percent is 'To six decimals, and 100 only when no piece remains.';
 comment on column imaging.request.piece_count is 'Its rows in imaging.remaining_piece.';
 comment on column imaging.request.released is 'It can earn no more, and its tiles and cells are gone.';
-comment on column imaging.request.fingerprint is 'A hash of what was first asked, which tells a repeat from a conflict.';
+comment on column imaging.request.fingerprint is
+  'A hash of what was first asked, which tells a repeat from a conflict.';
 
 create table imaging.request_area (
   request_id uuid primary key references imaging.request,

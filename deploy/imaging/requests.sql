@@ -13,8 +13,8 @@ declare
   v_foreign constant text := case p_request.survey_type when 'RSA' then v_optical else v_radar end;
 begin
   if imaging.read_time('begins_at', p_request.begins_at) >= imaging.read_time('ends_at', p_request.ends_at) then
-    perform imaging.refuse('ends_at',
-      format('must be after the window begins (%s), not %s', core.iso(p_request.begins_at), core.iso(p_request.ends_at)));
+    perform imaging.refuse('ends_at', format('must be after the window begins (%s), not %s',
+      core.iso(p_request.begins_at), core.iso(p_request.ends_at)));
   elsif v_foreign is not null then
     perform imaging.refuse(v_foreign, format('does not apply to an %s request', p_request.survey_type));
   end if;
@@ -68,12 +68,14 @@ begin
   v_new.request_id := coalesce(id, gen_random_uuid());
 
   insert into imaging.request (
-    request_id, name, begins_at, ends_at, survey_type, importance, coverage_required_percent, max_roll_angle, resolution,
-    min_sun_angle, max_cloud_cover, polarisation, interferometry, area_km2, remaining_km2, piece_count, fingerprint, status)
+    request_id, name, begins_at, ends_at, survey_type, importance, coverage_required_percent,
+    max_roll_angle, resolution, min_sun_angle, max_cloud_cover, polarisation, interferometry,
+    area_km2, remaining_km2, piece_count, fingerprint, status)
   values (
-    v_new.request_id, v_new.name, begins_at, ends_at, v_new.survey_type, v_new.importance, v_new.coverage_required_percent,
-    max_roll_angle, resolution, min_sun_angle, max_cloud_cover, v_new.polarisation, v_new.interferometry, v_new.area_km2,
-    v_new.area_km2, cardinality(v_tiles), v_new.fingerprint, imaging.status_of(v_new, v_new.area_km2))
+    v_new.request_id, v_new.name, begins_at, ends_at, v_new.survey_type, v_new.importance,
+    v_new.coverage_required_percent,
+    max_roll_angle, resolution, min_sun_angle, max_cloud_cover, v_new.polarisation, v_new.interferometry,
+    v_new.area_km2, v_new.area_km2, cardinality(v_tiles), v_new.fingerprint, imaging.status_of(v_new, v_new.area_km2))
   on conflict do nothing;
 
   if found then
@@ -82,7 +84,8 @@ begin
       insert into imaging.area_tile (request_id, tile_no, shape)
       select v_new.request_id, t.tile_no, t.shape from unnest(v_tiles) with ordinality t (shape, tile_no)
       returning *)
-    insert into imaging.remaining_piece (request_id, tile_no, shape) select t.request_id, t.tile_no, t.shape from tile t;
+    insert into imaging.remaining_piece (request_id, tile_no, shape)
+    select t.request_id, t.tile_no, t.shape from tile t;
     perform imaging.place_on_grid(v_new.request_id, v_area);
     perform core.record_action('create_request', v_new.request_id::text);
     perform imaging.announce(array[v_new.request_id]);
@@ -111,27 +114,31 @@ begin
 end $$;
 
 create or replace function imaging.change_request(
-  request_id uuid, ends_at timestamptz default null, importance double precision default null) returns imaging.request_status
+  request_id uuid, ends_at timestamptz default null, importance double precision default null)
+returns imaging.request_status
 language plpgsql security definer set search_path from current as $$
 #variable_conflict use_variable
 declare
   v_request imaging.request := imaging.lock_request(request_id);
 begin
   if v_request.status > 'ACTIVE' then
-    perform core.refuse('TG409', format('request %s is %s, and only an open one can be changed', request_id, v_request.status),
+    perform core.refuse('TG409',
+      format('request %s is %s, and only an open one can be changed', request_id, v_request.status),
       'Create a new request.');
   end if;
   v_request.ends_at := coalesce(ends_at, v_request.ends_at);
   v_request.importance := coalesce(importance, v_request.importance);
   v_request := imaging.checked_request(v_request);
 
-  update imaging.request r set ends_at = v_request.ends_at, importance = v_request.importance where r.request_id = request_id;
+  update imaging.request r set ends_at = v_request.ends_at, importance = v_request.importance
+  where r.request_id = request_id;
   perform core.record_action('change_request', request_id::text,
     concat_ws(', ', 'ends at ' || core.iso(ends_at), 'importance ' || importance));
   perform imaging.settle(array[request_id]);
   return (select r.status from imaging.request r where r.request_id = request_id);
 end $$;
-comment on function imaging.change_request is 'Changes the end or the importance of an open request, and returns its status.';
+comment on function imaging.change_request is
+  'Changes the end or the importance of an open request, and returns its status.';
 
 create or replace function imaging.delete_request(request_id uuid) returns void
 language plpgsql security definer set search_path from current as $$
@@ -140,7 +147,8 @@ declare
   v_status constant imaging.request_status := (imaging.lock_request(request_id)).status;
 begin
   if v_status = 'COMPLETED' then
-    perform core.refuse('TG409', format('request %s is COMPLETED, which is final', request_id), 'Nothing is left to cancel.');
+    perform core.refuse('TG409', format('request %s is COMPLETED, which is final', request_id),
+      'Nothing is left to cancel.');
   elsif v_status <> 'DELETED' then
     update imaging.request r set status = 'DELETED', deleted_at = core.now() where r.request_id = request_id;
     perform core.record_action('delete_request', request_id::text);

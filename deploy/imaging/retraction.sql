@@ -87,7 +87,7 @@ begin
   return cardinality(v_reworked);
 end $$;
 comment on function imaging.retract_route is
-  'Withdraws a bad capture and returns how many requests were worked out again. A completed one that used it is flagged.';
+  'Withdraws a bad capture, flags completed requests that used it, and returns how many open ones it reworked.';
 
 revoke all on all routines in schema imaging from public;
 grant execute on function imaging.retract_route to tgu_operator;

@@ -30,8 +30,8 @@ begin atomic
   select st_makeline(st_startpoint(p_ring) || array_agg(st_point(m.x, m.y, 4326) order by m.place)) from moved m;
 end;
 comment on function imaging.unwrap is
-  'A ring with continuous longitudes. An edge of over 180° goes the short way, except one of exactly 360° without which '
-  'the ring would double back along its meridian, as in a box around the world.';
+  'A ring with continuous longitudes. An edge of over 180° goes the short way, except one of exactly 360° '
+  'without which the ring would double back along its meridian, as in a box around the world.';
 
 create or replace function imaging.close_over_pole(p_line geometry) returns geometry
 language sql immutable
@@ -45,7 +45,8 @@ begin atomic
     select 360 * sign(sum(v.next_x - v.x)) as step,
            coalesce(
              max(v.y) filter (where abs(v.y) = 90 and v.next_y = v.y),
-             case when sum((v.next_x - v.x) * sind((v.y + v.next_y) / 2)) * sum(v.next_x - v.x) >= 0 then 90 else -90 end
+             case when sum((v.next_x - v.x) * sind((v.y + v.next_y) / 2)) * sum(v.next_x - v.x) >= 0
+               then 90 else -90 end
            ) as pole,
            ceil(max(abs(v.x)) / 360)::integer + 1 as turns
     from vertex v),
@@ -109,7 +110,8 @@ begin
     perform imaging.refuse(p_field, 'is ambiguous: a ring winds around the Earth more than once', v_advice);
   end if;
 
-  v_filled := imaging.fill_ring(case v_turns when 1 then imaging.close_over_pole(v_line) else v_line end, p_field, p_repair);
+  v_filled := imaging.fill_ring(
+    case v_turns when 1 then imaging.close_over_pole(v_line) else v_line end, p_field, p_repair);
   if v_turns = 1 then
     v_region := imaging.overlap(st_makeenvelope(-180, -90, 180, 90, 4326), v_filled);
   elsif st_xmin(v_line) < -180 or st_xmax(v_line) > 180 then
@@ -124,7 +126,8 @@ begin
   if st_removerepeatedpoints(v_line) = st_removerepeatedpoints(p_ring) then
     return v_region;
   elsif imaging.area_km2(v_region) > v_hemisphere_km2 then
-    perform imaging.refuse(p_field, 'is ambiguous: a ring crosses the antimeridian and holds over half the Earth', v_advice);
+    perform imaging.refuse(p_field, 'is ambiguous: a ring crosses the antimeridian and holds over half the Earth',
+      v_advice);
   end if;
   return v_region;
 end $$;

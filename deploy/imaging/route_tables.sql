@@ -43,8 +43,10 @@ comment on table imaging.request_route_match is
 comment on column imaging.request_route_match.match_no is 'The order in which the request met its routes, from 1.';
 comment on column imaging.request_route_match.refused_for is 'The limits that the route fails.';
 comment on column imaging.request_route_match.unchecked is 'The limits for which its passport has no value.';
-comment on column imaging.request_route_match.original_intersection is 'Footprint and area, tile by tile; null if they only touch.';
-comment on column imaging.request_route_match.applied_intersection is 'The part of that which was new; null if none was.';
+comment on column imaging.request_route_match.original_intersection is
+  'Footprint and area, tile by tile; null if they only touch.';
+comment on column imaging.request_route_match.applied_intersection is
+  'The part of that which was new; null if none was.';
 
 grant select on imaging.route, imaging.request_route_match to tgu_reader;
 

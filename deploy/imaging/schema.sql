@@ -26,7 +26,8 @@ insert into imaging.settings default values;
 comment on table imaging.settings is 'One row. Change it with UPDATE; no restart is needed.';
 comment on column imaging.settings.late_passport_window is
   'How long after its end a request still takes routes that were imaged in time.';
-comment on column imaging.settings.cell_size_degrees is 'The side of a grid cell, from the next imaging.rebuild_grid() on.';
+comment on column imaging.settings.cell_size_degrees is
+  'The side of a grid cell, from the next imaging.rebuild_grid() on.';
 
 create or replace trigger record_change after update on imaging.settings
 for each row execute function core.record_settings_change();

@@ -18,7 +18,8 @@ select r.request_id, r.status, r.area_km2, r.covered_percent, r.coverage_require
           group by reason) refused) as refusals
 from imaging.request r;
 comment on view imaging.progress is 'How far each request has come, and why no further.';
-comment on column imaging.progress.unchecked_limits is 'Limits that some route was credited without, its passport being silent.';
+comment on column imaging.progress.unchecked_limits is
+  'Limits that some route was credited without, its passport being silent.';
 comment on column imaging.progress.refusals is 'How many routes failed each limit.';
 
 create or replace view imaging.remaining_area as
@@ -26,7 +27,8 @@ select r.request_id,
        (select st_multi(st_union(p.shape)) from imaging.remaining_piece p where p.request_id = r.request_id)
          ::geometry(MultiPolygon, 4326) as area
 from imaging.request r;
-comment on view imaging.remaining_area is 'What is still to be imaged of each request, as one shape; null if nothing is.';
+comment on view imaging.remaining_area is
+  'What is still to be imaged of each request, as one shape; null if nothing is.';
 
 create or replace view imaging.matches as
 select m.request_id, m.match_no, m.route_id, route.spacecraft_id, route.begins_at, route.ends_at,
@@ -64,7 +66,8 @@ from imaging.request r
 left join (
   select m.request_id, sum(m.applied_km2) as km2, count(*) as matches from imaging.request_route_match m group by 1
 ) m using (request_id)
-where abs(r.area_km2 - r.remaining_km2 - coalesce(m.km2, 0)) > 1e-9 * r.area_km2 or r.match_count <> coalesce(m.matches, 0)
+where abs(r.area_km2 - r.remaining_km2 - coalesce(m.km2, 0)) > 1e-9 * r.area_km2
+  or r.match_count <> coalesce(m.matches, 0)
 union all
 select 'REMAINDER', r.request_id::text, format('%s pieces counted, but %s stored', r.piece_count, coalesce(p.pieces, 0))
 from imaging.request r

@@ -62,7 +62,8 @@ begin
   return case
     when v_box[1] <= v_box[3] then array[st_makeenvelope(v_box[1], v_box[2], v_box[3], v_box[4], 4326)]
     else array[
-      st_makeenvelope(v_box[1], v_box[2], 180, v_box[4], 4326), st_makeenvelope(-180, v_box[2], v_box[3], v_box[4], 4326)]
+      st_makeenvelope(v_box[1], v_box[2], 180, v_box[4], 4326),
+      st_makeenvelope(-180, v_box[2], v_box[3], v_box[4], 4326)]
   end;
 exception when data_exception then
   perform imaging.refuse('bbox', v_form);

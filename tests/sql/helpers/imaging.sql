@@ -18,14 +18,17 @@ create function test.request(
   begins_at timestamptz default '2030-03-01Z', ends_at timestamptz default '2030-03-02Z',
   required float8 default null, importance float8 default null) returns uuid
 language sql
-return imaging.create_request(area, begins_at, ends_at, survey_type, p_name, importance, required, id => test.request_id(p_name));
+return imaging.create_request(area, begins_at, ends_at, survey_type, p_name, importance, required,
+  id => test.request_id(p_name));
 
-create function test.route(p_route_id text, footprint text, imaged_at timestamptz default '2030-03-01 11:00Z') returns text
+create function test.route(p_route_id text, footprint text, imaged_at timestamptz default '2030-03-01 11:00Z')
+returns text
 language sql return imaging.apply_route(p_route_id, footprint, imaged_at, imaged_at + interval '1 minute')::text;
 
 create function test.progress(p_name text) returns text
 language sql
-return (select p.status || ' ' || round(p.covered_percent::numeric, 3)::float8 from imaging.progress p where p.name = p_name);
+return (select p.status || ' ' || round(p.covered_percent::numeric, 3)::float8 from imaging.progress p
+  where p.name = p_name);
 
 create function test.matches(p_name text) returns text[]
 language sql

@@ -11,11 +11,15 @@ select alike(pg_temp.refusal($$now(), 'infinity', 'RSA'$$), 'ends_at: % years 19
 select alike(pg_temp.refusal($$'today', 'tomorrow', 'lidar'$$), 'survey_type: % OPTICS or RSA, not ''lidar''');
 select alike(pg_temp.refusal($$'today', 'tomorrow', 'RSA', repeat('x', 501)$$), 'name: % the limit is 500');
 select alike(pg_temp.refusal($$'today', 'tomorrow', 'RSA', importance => 'NaN'$$), 'importance: % not NaN');
-select alike(pg_temp.refusal($$'today', 'tomorrow', 'RSA', coverage_required_percent => 0$$), 'coverage_required_percent: %');
-select alike(pg_temp.refusal($$'today', 'tomorrow', 'RSA', max_roll_angle => 91$$), 'max_roll_angle: % 0 to 90, not 91');
+select alike(pg_temp.refusal($$'today', 'tomorrow', 'RSA', coverage_required_percent => 0$$),
+  'coverage_required_percent: %');
+select alike(pg_temp.refusal($$'today', 'tomorrow', 'RSA', max_roll_angle => 91$$),
+  'max_roll_angle: % 0 to 90, not 91');
 select alike(pg_temp.refusal($$'today', 'tomorrow', 'RSA', resolution => 0$$), 'resolution: %');
-select alike(pg_temp.refusal($$'today', 'tomorrow', 'RSA', max_cloud_cover => 5$$), 'max_cloud_cover: % an RSA request');
-select alike(pg_temp.refusal($$'today', 'tomorrow', 'OPTICS', polarisation => 'VV'$$), 'polarisation: % an OPTICS request');
+select alike(pg_temp.refusal($$'today', 'tomorrow', 'RSA', max_cloud_cover => 5$$),
+  'max_cloud_cover: % an RSA request');
+select alike(pg_temp.refusal($$'today', 'tomorrow', 'OPTICS', polarisation => 'VV'$$),
+  'polarisation: % an OPTICS request');
 select is_empty('table imaging.request', 'nothing is stored');
 
 select is_empty('table imaging.invariant_breaches', 'no invariant is breached');

@@ -4,7 +4,8 @@ select test.start_imaging();
 
 select test.request('a');
 create function pg_temp.passport(p_id text, p_footprint text, p_more jsonb default '{}') returns jsonb language sql
-return jsonb_build_object('route_id', p_id, 'footprint', p_footprint, 'begins_at', core.now(), 'ends_at', core.now()) || p_more;
+return jsonb_build_object('route_id', p_id, 'footprint', p_footprint, 'begins_at', core.now(), 'ends_at', core.now())
+  || p_more;
 
 -- Stands in for a failure inside GEOS, which comes as an internal error in the middle of matching.
 create function pg_temp.fail() returns trigger language plpgsql as $$ begin raise internal_error; end $$;
@@ -22,7 +23,8 @@ select results_eq($$
   $$values (2, 'InvalidPassport'), (4, 'RouteConflict'), (5, 'GeometryError'), (6, 'InvalidPassport'),
            (7, 'InvalidPassport'), (8, 'InvalidPassport')$$,
   'only the items that cannot be applied come back');
-select is(test.matches('a'), '{west CREDITED 50,east CREDITED 50}', 'the others count, in order, until the request is done');
+select is(test.matches('a'), '{west CREDITED 50,east CREDITED 50}',
+  'the others count, in order, until the request is done');
 select is(test.status_events('a'), '{COMPLETED}', 'with one event');
 
 select is_empty('table imaging.invariant_breaches', 'no invariant is breached');

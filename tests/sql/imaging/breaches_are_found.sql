@@ -13,7 +13,8 @@ select string_agg(b.invariant || ' ' || r.name, ', ' order by b.invariant) as fo
 from imaging.invariant_breaches b join imaging.request r on r.request_id::text = b.subject \gset
 rollback to healthy;
 
-select is(:'found'::text, 'COMPLETION undone, CREDIT miscredited, FINDABLE lost, REMAINDER torn, STATUS_EVENT unannounced',
+select is(:'found'::text,
+  'COMPLETION undone, CREDIT miscredited, FINDABLE lost, REMAINDER torn, STATUS_EVENT unannounced',
   'each kind of damage is reported');
 
 select is_empty('table imaging.invariant_breaches', 'no invariant is breached');

@@ -6,8 +6,10 @@ select test.request('longer'), test.request('shorter'), test.request('deleted'),
 select imaging.delete_request(test.request_id('deleted')), imaging.delete_request(test.request_id('deleted'));
 select test.route('r', test.strip(0, 1));
 
-select is(imaging.change_request(test.request_id('longer'), ends_at => '2030-04-01Z'), 'ACTIVE', 'the end can move out');
-select is(imaging.change_request(test.request_id('shorter'), ends_at => '2030-03-01 11:30Z'), 'EXPIRED', 'or into the past');
+select is(imaging.change_request(test.request_id('longer'), ends_at => '2030-04-01Z'), 'ACTIVE',
+  'the end can move out');
+select is(imaging.change_request(test.request_id('shorter'), ends_at => '2030-03-01 11:30Z'), 'EXPIRED',
+  'or into the past');
 select is(test.status_events('shorter'), '{EXPIRED}', 'which is announced');
 select throws_ok($$select imaging.change_request(test.request_id('longer'), '2030-02-01Z')$$, 'TG422', null,
   'but not before the beginning');

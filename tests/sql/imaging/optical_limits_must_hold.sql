@@ -15,8 +15,10 @@ from (values
 ) r (id, survey_type, polarisation, range, azimuth, roll, sun, cloud);
 
 select results_eq(
-  $$select outcome, refused_for::text, unchecked::text, round(gained_percent)::integer from imaging.matches order by match_no$$,
-  $$values ('REFUSED', '{survey_type}', '{}', 0), ('REFUSED', '{survey_type}', '{}', 0), ('REFUSED', '{resolution}', '{}', 0),
+  $$select outcome, refused_for::text, unchecked::text, round(gained_percent)::integer from imaging.matches
+  order by match_no$$,
+  $$values ('REFUSED', '{survey_type}', '{}', 0), ('REFUSED', '{survey_type}', '{}', 0),
+  ('REFUSED', '{resolution}', '{}', 0),
            ('REFUSED', '{roll_angle}', '{}', 0), ('REFUSED', '{sun_angle,cloud_cover}', '{}', 0),
            ('CREDITED', '{}', '{}', 50), ('NOTHING_NEW', '{}', '{sun_angle,cloud_cover}', 0)$$,
   'a route that fails a limit earns nothing, and a silent passport does not block');

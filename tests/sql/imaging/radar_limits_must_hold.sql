@@ -14,7 +14,8 @@ from (values
 
 select results_eq(
   $$select outcome, refused_for::text, unchecked::text from imaging.matches order by match_no$$,
-  $$values ('REFUSED', '{survey_type}', '{}'), ('REFUSED', '{polarisation}', '{}'), ('REFUSED', '{interferometry}', '{}'),
+  $$values ('REFUSED', '{survey_type}', '{}'), ('REFUSED', '{polarisation}', '{}'),
+  ('REFUSED', '{interferometry}', '{}'),
            ('CREDITED', '{}', '{}'), ('NOTHING_NEW', '{}', '{polarisation,interferometry}')$$,
   'a radar route needs the channels and the mode that were asked for');
 

@@ -14,7 +14,8 @@ select is(test.matches('open'), '{good CREDITED 37.5,bad RETRACTED 0,after CREDI
 select is(test.progress('open'), 'ACTIVE 62.5', 'and the rest is to be imaged again');
 
 select is(test.progress('done'), 'COMPLETED 62.5', 'a completed request stays as its customer was told');
-select results_eq($$select kind, subject from core.flag$$, $$values ('RETRACTED_ROUTE', test.request_id('done')::text)$$,
+select results_eq($$select kind, subject
+  from core.flag$$, $$values ('RETRACTED_ROUTE', test.request_id('done')::text)$$,
   'and is flagged only if it relied on the route');
 
 select is(test.route('bad', test.strip(0, 1)), 'DUPLICATE', 'a redelivery changes nothing');

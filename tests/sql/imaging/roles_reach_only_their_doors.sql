@@ -8,7 +8,8 @@ select lives_ok($$select imaging.create_request('POLYGON((0 0,1 0,1 1,0 0))', 't
 select throws_ok($$update imaging.request set status = 'COMPLETED'$$, '42501', null, 'but cannot write a table');
 
 set local role tgu_reader;
-select lives_ok('select * from imaging.progress, imaging.priority_map, imaging.remaining_area left join imaging.matches on true',
+select lives_ok(
+  'select * from imaging.progress, imaging.priority_map, imaging.remaining_area left join imaging.matches on true',
   'a reader sees the views');
 select throws_ok('select imaging.rebuild_grid()', '42501', null, 'and has no verb');
 

@@ -10,7 +10,8 @@ select is(array[imaging.advance_requests(2), imaging.advance_requests(2), imagin
 select is(count(*), 3::bigint, 'tiles stay while a passport may come') from imaging.area_tile;
 
 select test.tick_requests('3 days');
-select is_empty('select 1 from imaging.area_tile union all select 1 from imaging.request_cell', 'and then go, with the cells');
+select is_empty('select 1 from imaging.area_tile union all select 1 from imaging.request_cell',
+  'and then go, with the cells');
 select is(imaging.advance_requests(10), 0, 'a released request is not looked at again');
 select ok(st_equals(area, st_makeenvelope(1, 0, 2, 2, 4326)), 'what was never imaged can still be seen')
 from imaging.remaining_area where request_id = test.request_id('a');
