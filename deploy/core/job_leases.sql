@@ -12,17 +12,26 @@ create or replace function core.max_attempts(p_kind core.job_kind) returns integ
 language sql stable
 return (select case p_kind when 'PUBLISH' then s.max_outbox_attempts else s.max_job_attempts end from core.settings s);
 
-create or replace function core.held_jobs(p_kind core.job_kind, p_keys text[], p_leases uuid[]) returns text[]
+create or replace function core.held_items(p_kind core.job_kind, p_keys text[], p_leases uuid[]) returns integer[]
 language plpgsql as $$
 begin
   return array(
-    select j.key
-    from unnest(p_keys, p_leases) held (key, lease)
+    select held.item::integer
+    from unnest(p_keys, p_leases) with ordinality held (key, lease, item)
     join core.job j on j.kind = p_kind and j.key = held.key and j.lease = held.lease
     order by j.key
     for no key update of j);
 end $$;
-comment on function core.held_jobs is 'The fence: locks and returns the keys whose lease is still the caller''s.';
+comment on function core.held_items is
+  'The fence: locks the jobs whose lease is still the caller''s, and returns their places in the batch.';
+
+create or replace function core.held_jobs(p_kind core.job_kind, p_keys text[], p_leases uuid[]) returns text[]
+language plpgsql as $$
+declare
+  v_held constant integer[] := core.held_items(p_kind, p_keys, p_leases);
+begin
+  return array(select k.key from unnest(p_keys) with ordinality k (key, item) where k.item in (select unnest(v_held)));
+end $$;
 
 create or replace function core.requeue_jobs(p_kind core.job_kind, p_keys text[], p_delay_seconds integer default 0)
 returns void
@@ -192,10 +201,8 @@ comment on function core.release_jobs is 'Hands jobs back untried, as a pod does
 
 create or replace function core.fail_jobs(p_kind core.job_kind, p_keys text[], p_leases uuid[], p_errors text[]) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
-declare
-  v_held constant text[] := core.held_jobs(p_kind, p_keys, p_leases);
 begin
-  perform core.fail_job(p_kind, f.key, f.error) from unnest(p_keys, p_errors) f (key, error) where f.key = any (v_held);
+  perform core.fail_job(p_kind, p_keys[item], p_errors[item]) from unnest(core.held_items(p_kind, p_keys, p_leases)) item;
 end $$;
 comment on function core.fail_jobs is 'Reports the cause of each failure. A report without the lease is ignored.';
 

@@ -15,27 +15,28 @@ join tgu.planned_plan p on p.plan_id = coalesce(s.active_plan_id, s.current_base
 comment on view tgu.committed_end is 'Where each spacecraft''s latest committed plan ends, which is where its chain begins.';
 
 create type tgu.chain_input as (
-  spacecraft_id text, revision bigint, now timestamptz,
+  key text, lease uuid, lease_seconds integer, alone boolean, revision bigint, now timestamptz,
   target interval, delta interval, lead interval, tolerance interval,
   pass_kpp_ids text[], pass_starts timestamptz[], pass_ends timestamptz[],
   planned_starts timestamptz[], planned_ends timestamptz[], planned_kpp_ids text[], planned_end_kpp_ids text[],
   first_is_reopened boolean, spent_starts timestamptz[], committed_end timestamptz, committed_end_kpp_id text);
 
 -- One statement, so the revision belongs to exactly these inputs.
-create or replace function tgu.chain_inputs(p_ids text[]) returns setof tgu.chain_input
-language plpgsql stable security definer set search_path = pg_catalog, pg_temp as $$
+create or replace function tgu.inputs_for(p_claims core.claim[]) returns setof tgu.chain_input
+language plpgsql stable as $$
 declare
   v_now          constant timestamptz := core.now();
   v_stations_out constant text[] := array(select o.kpp_id from tgu.outage_in_force o);
 begin
   return query
-  select s.spacecraft_id, s.revision, v_now,
+  select j.key, j.lease, j.lease_seconds, j.alone, s.revision, v_now,
     r.target_plan_duration, r.target_plan_duration_delta, r.min_reissue_lead, r.pass_drift_tolerance,
     coalesce(pass.kpp_ids, '{}'), coalesce(pass.starts, '{}'), coalesce(pass.ends, '{}'),
     coalesce(plan.starts, '{}'), coalesce(plan.ends, '{}'), coalesce(plan.kpp_ids, '{}'), coalesce(plan.end_kpp_ids, '{}'),
     (select count(*) > 0 from tgu.plan_issue_attempt a where a.plan_id = plan.ids[1]),
     coalesce(plan.spent_starts, '{}'), last.end_time, last.end_kpp_id
-  from tgu.settings r, tgu.spacecraft_planning_state s
+  from tgu.settings r, unnest(p_claims) j
+  join tgu.spacecraft_planning_state s on s.spacecraft_id = j.key
   join tgu.spacecraft_snapshot c using (spacecraft_id)
   left join tgu.spacecraft_visibility_snapshot v on v.spacecraft_id = s.spacecraft_id and c.active
   left join lateral (select * from tgu.committed_end e where e.spacecraft_id = s.spacecraft_id limit 1) last on true
@@ -58,14 +59,20 @@ begin
       select p.*, p.is_planned and p.start_time > v_now as waits from tgu.planned_plan p
       where p.spacecraft_id = s.spacecraft_id and p.start_time >= v_now - r.pass_drift_tolerance
       order by p.start_time) p
-  ) plan (ids, starts, ends, kpp_ids, end_kpp_ids, spent_starts)
-  where s.spacecraft_id = any (p_ids);
+  ) plan (ids, starts, ends, kpp_ids, end_kpp_ids, spent_starts);
 end $$;
-comment on function tgu.chain_inputs is
+comment on function tgu.inputs_for is
   'All that the calculation needs for these spacecraft. Passes lost to an outage are left out; an inactive one has none.';
 
+create or replace function tgu.chain_inputs(spacecraft_id text) returns setof tgu.chain_input
+language sql stable security definer set search_path = pg_catalog, pg_temp
+begin atomic
+  select * from tgu.inputs_for(array[(spacecraft_id, null, null, null)::core.claim]);
+end;
+comment on function tgu.chain_inputs is 'What a rebuild of this spacecraft would be given now. It claims nothing.';
+
 create or replace function tgu.claim_rebuilds(p_worker text, p_limit integer)
-returns table (key text, lease uuid, lease_seconds integer, alone boolean, input tgu.chain_input)
+returns setof tgu.chain_input
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
   v_now    constant timestamptz := core.now();
@@ -75,10 +82,7 @@ declare
     select p.spacecraft_id from tgu.planned_plan p where p.is_planned and p.start_time > v_now and p.start_time <= v_soon);
   v_claims constant core.claim[] := array(select core.claim_jobs('REBUILD', p_worker, p_limit, v_urgent));
 begin
-  return query
-  select j.key, j.lease, j.lease_seconds, j.alone, i
-  from unnest(v_claims) j
-  join tgu.chain_inputs(array(select c.key from unnest(v_claims) c)) i on i.spacecraft_id = j.key;
+  return query select * from tgu.inputs_for(v_claims);
 end $$;
 
 revoke all on all routines in schema tgu from public;

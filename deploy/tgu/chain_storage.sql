@@ -59,13 +59,13 @@ declare
   v_chains constant tgu.calculated_chain[] := array(select jsonb_populate_recordset(null::tgu.calculated_chain, p_results));
   v_keys   constant text[] := array(select c.key from unnest(v_chains) c);
   v_now    constant timestamptz := core.now();
-  v_held   text[];
+  v_held   integer[];
   v_chain  record;
   v_stored text[] := array[]::text[];
   v_stale  text[] := array[]::text[];
 begin
   perform tgu.lock_spacecraft(v_keys);
-  v_held := core.held_jobs('REBUILD', v_keys, array(select c.lease from unnest(v_chains) c));
+  v_held := core.held_items('REBUILD', v_keys, array(select c.lease from unnest(v_chains) c));
 
   for v_chain in
     select c.key, c.revision = s.revision as is_current,
@@ -74,9 +74,9 @@ begin
         select (p.start_time, p.end_time, p.kpp_id, p.end_kpp_id)::tgu.link from tgu.planned_plan p
         where p.spacecraft_id = c.key and p.start_time > v_now and p.status = 'PLANNED'
         order by p.start_time) as stored_links
-    from unnest(v_chains) c
+    from unnest(v_chains) with ordinality c
     join tgu.spacecraft_planning_state s on s.spacecraft_id = c.key
-    where c.key = any (v_held)
+    where c.ordinality = any (v_held)
   loop
     if not v_chain.is_current then
       v_stale := v_stale || v_chain.key;

@@ -80,7 +80,7 @@ declare
   v_results constant tgu.fetched_passes[] := array(select jsonb_populate_recordset(null::tgu.fetched_passes, p_results));
   v_keys    constant text[] := array(select r.key from unnest(v_results) r);
   v_now     constant timestamptz := core.now();
-  v_held    text[];
+  v_item    integer;
   v_result  tgu.fetched_passes;
   v_hash    text;
   v_last    record;
@@ -88,10 +88,9 @@ declare
   v_changed text[] := array[]::text[];
 begin
   perform tgu.lock_spacecraft(v_keys);
-  v_held := core.held_jobs('REFRESH', v_keys, array(select r.lease from unnest(v_results) r));
 
-  foreach v_result in array v_results loop
-    continue when v_result.key <> all (v_held);
+  foreach v_item in array core.held_items('REFRESH', v_keys, array(select r.lease from unnest(v_results) r)) loop
+    v_result := v_results[v_item];
     v_hash := encode(sha256(convert_to(v_result.payload, 'UTF8')), 'hex');
 
     select v.payload_hash, v.visibility_to into v_last

@@ -5,6 +5,7 @@ import math
 import re
 import reprlib
 from collections.abc import Callable
+from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta, tzinfo
 from decimal import ROUND_FLOOR, Decimal, InvalidOperation
 from typing import Annotated, Any, Self, TypeVar, overload
@@ -24,6 +25,9 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _EPOCH_TEXT = re.compile(r"[0-9]{9,}(\.[0-9]+)?")
 _ISO_TEXT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d|\d{8}T\d{4}")
 _USUAL_TEXT = re.compile(r"20\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.[0-9]+)?Z?")
+
+request_zone: ContextVar[tzinfo] = ContextVar("request_zone", default=UTC)
+"""The zone for FastAPI's own validation, which takes no context."""
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
@@ -180,7 +184,7 @@ def _time_from_epoch(seconds: Decimal) -> datetime:
 
 
 def _zone_of(info: ValidationInfo) -> tzinfo:
-    zone: tzinfo = (info.context or {}).get("zone", UTC)
+    zone: tzinfo = (info.context or {}).get("zone") or request_zone.get()
     return zone
 
 

@@ -1,4 +1,7 @@
 import itertools
+import os
+import warnings
+from contextlib import ExitStack
 from pathlib import Path
 
 import psycopg
@@ -6,6 +9,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from support.database import Database
+from support.system import System
+from tgu_sandbox.kafka import ApacheKafka, EmbeddedKafka, KafkaUnavailableError
 from tgu_sandbox.postgres import Cluster
 from tgu_sandbox.schema import deploy_schema, install_clock
 
@@ -48,3 +53,24 @@ def new_database(cluster):
 def db(new_database):
     with new_database() as database:
         yield database
+
+
+@pytest.fixture(scope="session")
+def kafka():
+    with ExitStack() as stack:
+        try:
+            broker = stack.enter_context(ApacheKafka())
+        except KafkaUnavailableError as error:
+            if os.environ.get("CI"):
+                raise
+            warnings.warn(f"{error} The tests use librdkafka's embedded broker instead.", stacklevel=1)
+            broker = stack.enter_context(EmbeddedKafka())
+        yield broker
+
+
+@pytest.fixture
+def system(db, kafka):
+    with System(db, kafka) as running:
+        yield running
+        assert running.breaches() == []
+        assert running.gateway.duplicate_starts() == []

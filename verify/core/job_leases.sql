@@ -1,6 +1,7 @@
 select 'core.claim'::regtype;
 select 'core.lease_seconds()'::regprocedure;
 select 'core.max_attempts(core.job_kind)'::regprocedure;
+select 'core.held_items(core.job_kind, text[], uuid[])'::regprocedure;
 select 'core.held_jobs(core.job_kind, text[], uuid[])'::regprocedure;
 select 'core.requeue_jobs(core.job_kind, text[], integer)'::regprocedure;
 select 'core.complete_jobs(core.job_kind, text[])'::regprocedure;

@@ -1,0 +1,3 @@
+from tgu_bridge.cli import main
+
+main(prog_name="tgu")

@@ -1,0 +1,1 @@
+"""The HTTP that a pod serves. Each route is one SQL call."""

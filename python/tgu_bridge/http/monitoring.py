@@ -1,0 +1,33 @@
+"""Health and metrics, which every pod serves whatever its roles."""
+
+from fastapi import Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from tgu_bridge.heartbeat import schema_problem
+from tgu_bridge.http.problems import problem
+from tgu_bridge.http.routing import Db, new_router
+from tgu_bridge.wire import WireModel
+
+router = new_router("", "monitoring")
+
+
+class Health(WireModel):
+    status: str = "UP"
+
+
+@router.get("/health/live")
+async def live() -> Health:
+    """The pod's event loop runs. An outage elsewhere is no reason to restart it."""
+    return Health()
+
+
+@router.get("/health/ready", response_model=Health)
+async def ready(database: Db) -> Response | Health:
+    """The database answers, and its schema fits this bridge."""
+    cause = await schema_problem(database)
+    return problem(503, cause) if cause else Health()
+
+
+@router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+async def metrics() -> Response:
+    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,64 @@
+"""What routes share: the database, JSON as the rest of the bridge reads it, and paging."""
+
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any, Generic, TypeVar
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.exceptions import HTTPException
+from fastapi.routing import APIRoute
+from psycopg.abc import Buffer
+from psycopg.adapt import Loader
+from psycopg.pq import Format
+from pydantic import Field
+
+from tgu_bridge.database import Database
+from tgu_bridge.http.problems import PROBLEM_RESPONSES
+from tgu_bridge.wire import BadInput, WireModel, read_json
+
+Item = TypeVar("Item")
+
+
+class Page(WireModel, Generic[Item]):
+    items: list[Item]
+    next: str | None = Field(description="Pass it as `after` for the next page. Null on the last.")
+
+
+class JsonAsIs(Loader):
+    """The database's JSON is the response's body, so it is never parsed here."""
+
+    format = Format.BINARY
+
+    def load(self, data: Buffer) -> bytes:
+        return bytes(data)
+
+
+class WireRequest(Request):
+    async def json(self) -> Any:
+        try:
+            return read_json(await self.body())
+        except BadInput as error:
+            raise HTTPException(400, f"body: {error}") from None
+
+
+class WireRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+        return lambda request: handle(WireRequest(request.scope, request.receive))
+
+
+def new_router(prefix: str, tag: str) -> APIRouter:
+    return APIRouter(prefix=prefix, tags=[tag], route_class=WireRoute, responses=PROBLEM_RESPONSES)
+
+
+async def _database(request: Request) -> Database:
+    database: Database = request.app.state.database
+    return database
+
+
+Db = Annotated[Database, Depends(_database)]
+Limit = Annotated[int, Query(ge=1, le=1000, description="The most items in one page.")]
+
+
+def json_response(body: bytes, status: int = 200, media_type: str = "application/json") -> Response:
+    """For the value of a function that returns `json`."""
+    return Response(body, status, media_type=media_type)

@@ -1,0 +1,136 @@
+"""Runs one kind of keyed job: claim, work, renew the lease meanwhile, and report in batches."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import structlog
+
+from tgu_bridge.database import Database, Row, cause_of, isolate_refusals
+from tgu_bridge.errors import UserError
+from tgu_bridge.logs import describe
+from tgu_bridge.metrics import JOBS
+from tgu_bridge.wakeups import BUSY_SECONDS, Wakeups
+from tgu_bridge.wire import clean_text
+
+LINGER_SECONDS = 0.05
+"""How long finished jobs wait for the others, to be stored in one call."""
+STOP_GRACE_SECONDS = 3
+POSTPONE_SECONDS = 2
+
+log = structlog.get_logger()
+
+Result = tuple[Row, Any]
+"""A claim and what its work returned."""
+
+
+class Postponed(Exception):
+    """The job could not be tried, which costs it no attempt."""
+
+
+@dataclass(frozen=True)
+class JobKind:
+    name: str
+    claim_function: str
+    capacity: int
+    work: Callable[[Row], Awaitable[Any]]
+    store: Callable[[Database, Sequence[Result]], Awaitable[object]]
+
+
+def leases(claims: Sequence[Row]) -> tuple[list[str], list[Any]]:
+    return [claim.key for claim in claims], [claim.lease for claim in claims]
+
+
+class JobWorker:
+    def __init__(self, kind: JobKind, database: Database, wakeups: Wakeups, pod_id: str) -> None:
+        self.kind = kind
+        self.database = database
+        self.wakeups = wakeups
+        self.pod_id = pod_id
+        self.running: dict[asyncio.Task[Any], Row] = {}
+        self.waiting: list[Row] = []
+        self.lease_seconds = 1.0
+
+    async def run(self) -> None:
+        try:
+            async with asyncio.TaskGroup() as group:
+                renewal = group.create_task(self.renew_leases())
+                while not self.wakeups.stopping.is_set():
+                    await self.step()
+                await self.report(STOP_GRACE_SECONDS)
+                renewal.cancel()
+        finally:
+            for task in self.running:
+                task.cancel()
+        await self.release([*self.running.values(), *self.waiting], 0)
+
+    async def step(self) -> None:
+        await self.report(LINGER_SECONDS)
+        room = self.kind.capacity - len(self.running)
+        # A job that has crashed pods starts when the others have ended, and none starts beside it.
+        if self.waiting and not self.running:
+            self.start(self.waiting.pop())
+        elif self.waiting or not room or any(claim.alone for claim in self.running.values()):
+            await self.wakeups.sleep(self.kind.name)
+        elif claims := await self.database.insist(self.kind.claim_function, self.pod_id, room):
+            self.lease_seconds = claims[0].lease_seconds
+            for claim in claims:
+                (self.waiting.append if claim.alone else self.start)(claim)
+        else:
+            [(seconds,)] = await self.database.insist("core.seconds_until_job", self.kind.name)
+            await self.wakeups.sleep(self.kind.name, None if seconds is None else max(seconds, BUSY_SECONDS))
+
+    def start(self, claim: Row) -> None:
+        task = asyncio.ensure_future(self.kind.work(claim))
+        task.add_done_callback(lambda _: self.wakeups.wake(self.kind.name))
+        self.running[task] = claim
+
+    async def report(self, patience: float) -> None:
+        if not self.running:
+            return
+        done, _ = await asyncio.wait(self.running, timeout=patience)
+        results, failures, postponed = [], [], []
+        for task in done:
+            claim, error = self.running[task], task.exception()
+            if error is None:
+                results.append((claim, task.result()))
+            elif isinstance(error, Postponed):
+                postponed.append(claim)
+            else:
+                if not isinstance(error, UserError):
+                    log.error("job raised", kind=self.kind.name, key=claim.key, exc_info=error)
+                failures.append((claim, describe(error)))
+
+        refused = await isolate_refusals(results, lambda batch: self.kind.store(self.database, batch))
+        failures += [(claim, cause_of(error)) for (claim, _), error in refused]
+        await self.fail(failures)
+        await self.release(postponed, POSTPONE_SECONDS)
+        JOBS.labels(self.kind.name, "reported").inc(len(results) - len(refused))
+        for task in done:
+            del self.running[task]
+
+    async def fail(self, failures: list[tuple[Row, str]]) -> None:
+        if failures:
+            claims, causes = [claim for claim, _ in failures], [clean_text(cause) for _, cause in failures]
+            await self.database.insist("core.fail_jobs", self.kind.name, *leases(claims), causes)
+            JOBS.labels(self.kind.name, "failed").inc(len(failures))
+            for claim, cause in failures:
+                log.warning("job failed", kind=self.kind.name, key=claim.key, cause=cause)
+
+    async def release(self, claims: list[Row], delay_seconds: int) -> None:
+        if claims:
+            await self.database.insist("core.release_jobs", self.kind.name, *leases(claims), delay_seconds)
+
+    async def renew_leases(self) -> None:
+        """Looks often, because the lease's length is a setting that may change at any time."""
+        clock = asyncio.get_running_loop().time
+        renewed_at = clock()
+        while True:
+            await asyncio.sleep(0.25)
+            claims = [*self.running.values(), *self.waiting]
+            if not claims:
+                renewed_at = clock()
+            elif clock() - renewed_at >= self.lease_seconds / 4:
+                renewed_at = clock()
+                await self.database.insist("core.renew_jobs", self.kind.name, *leases(claims))

@@ -1,0 +1,1 @@
+"""Kafka: the consumers, and the relay of the outbox."""

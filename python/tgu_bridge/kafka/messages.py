@@ -1,0 +1,28 @@
+"""The planning messages that the pod consumes. Field names are those of the SQL types that receive them."""
+
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import BeforeValidator
+
+from tgu_bridge.nsi import NoradId
+from tgu_bridge.wire import CleanText, WireId, WireModel, WireTime
+
+
+class WindowsChanged(WireModel):
+    """Only a signal to read the passes again, so its other fields are not read and cannot spoil it."""
+
+    spacecraft_id: WireId
+    norad_id: NoradId | None = None
+
+
+class Decision(WireModel):
+    event_id: UUID
+    spacecraft_id: WireId
+    plan_id: UUID
+    attempt_id: UUID
+    decision: Annotated[
+        Literal["ACCEPTED", "REJECTED"], BeforeValidator(lambda word: word.upper() if isinstance(word, str) else word)
+    ]
+    decision_time: WireTime
+    reason: CleanText | None = None

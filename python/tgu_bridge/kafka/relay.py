@@ -1,0 +1,77 @@
+"""Sends the outbox. An event is settled by its own delivery report, never by flush()."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from confluent_kafka import KafkaError, KafkaException, Message, Producer
+
+from tgu_bridge.database import Database, Row
+from tgu_bridge.errors import UserError
+from tgu_bridge.jobs import JobKind, JobWorker, Postponed, Result, leases
+from tgu_bridge.kafka.client import POLL_SECONDS, ClientThread, client_properties
+from tgu_bridge.settings import KafkaSettings
+from tgu_bridge.wakeups import Wakeups
+
+CAPACITY = 200
+OUTAGES = {
+    KafkaError._MSG_TIMED_OUT,
+    KafkaError._TIMED_OUT,
+    KafkaError._TRANSPORT,
+    KafkaError._ALL_BROKERS_DOWN,
+    KafkaError._FATAL,
+    KafkaError._PURGE_QUEUE,
+    KafkaError._PURGE_INFLIGHT,
+    KafkaError.REQUEST_TIMED_OUT,
+    KafkaError.LEADER_NOT_AVAILABLE,
+    KafkaError.NOT_LEADER_FOR_PARTITION,
+    KafkaError.NOT_ENOUGH_REPLICAS,
+    KafkaError.NOT_ENOUGH_REPLICAS_AFTER_APPEND,
+}
+
+
+class Relay:
+    def __init__(self, settings: KafkaSettings, database: Database, wakeups: Wakeups, pod_id: str) -> None:
+        self.settings = settings
+        self.renamed = {KafkaSettings.model_fields["kafka_status_topic"].default: settings.kafka_status_topic}
+        kind = JobKind("PUBLISH", "core.claim_events", CAPACITY, self.send, self.confirm)
+        self.new_worker = partial(JobWorker, kind, database, wakeups, pod_id)
+
+    async def run(self) -> None:
+        # A missing topic must be reported before the message times out, or it would look like an outage for ever.
+        tuning = {"message.timeout.ms": 30_000, "topic.metadata.propagation.max.ms": 10_000}
+        tuning_like_java = {"partitioner": "murmur2_random"}
+        guarantees = {"enable.idempotence": True, "acks": "all"}
+        self.producer = Producer(tuning | tuning_like_java | client_properties(self.settings) | guarantees)
+        with ClientThread() as thread:
+            async with asyncio.TaskGroup() as group:
+                reports = group.create_task(self.serve_reports(thread))
+                await self.new_worker().run()
+                reports.cancel()
+
+    async def serve_reports(self, thread: ClientThread) -> None:
+        while True:
+            await thread.call(self.producer.poll, POLL_SECONDS)
+
+    async def send(self, event: Row) -> None:
+        loop = asyncio.get_running_loop()
+        report: asyncio.Queue[KafkaError | None] = asyncio.Queue()
+
+        def delivered(error: KafkaError | None, _: Message) -> None:
+            loop.call_soon_threadsafe(report.put_nowait, error)
+
+        topic = self.renamed.get(event.topic, event.topic)
+        try:
+            self.producer.produce(topic, event.value, event.event_key, headers=event.headers, on_delivery=delivered)
+        except BufferError:
+            raise Postponed from None
+        except KafkaException as refusal:
+            report.put_nowait(refusal.args[0])
+
+        if (error := await report.get()) is not None:
+            raise Postponed if error.code() in OUTAGES else UserError(f"Kafka refused it for {topic}: {error.str()}")
+
+    @staticmethod
+    async def confirm(database: Database, results: Sequence[Result]) -> None:
+        events = [event for event, _ in results]
+        await database.insist("core.confirm_events", *leases(events), [event.event_id for event in events])

@@ -1,0 +1,77 @@
+"""The topics that the pod consumes, and how a batch of their messages is applied."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import tzinfo
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from tgu_bridge.database import Database, as_jsonb, cause_of, isolate_refusals
+from tgu_bridge.kafka.messages import Decision, WindowsChanged
+from tgu_bridge.settings import KafkaSettings
+from tgu_bridge.wire import BadInput, read_json, validate
+
+MAX_MESSAGE_BYTES = 16 * 2**20
+
+
+@dataclass(frozen=True)
+class Inbound:
+    """`function` takes a JSON array, and returns (item, error_class, cause) rows, with an `outcome` if it has one."""
+
+    role: str
+    model: type[BaseModel]
+    function: str
+    batch_size: int
+
+    def topic(self, settings: KafkaSettings) -> str:
+        return str(getattr(settings, f"kafka_{self.role}_topic"))
+
+    def group(self, settings: KafkaSettings) -> str:
+        return str(getattr(settings, f"kafka_{self.role}_group"))
+
+
+INBOUND = (
+    Inbound("signals", WindowsChanged, "tgu.apply_signals", 2000),
+    Inbound("decisions", Decision, "tgu.apply_decisions", 500),
+)
+
+
+class Verdict(NamedTuple):
+    """What became of a message. One with an `error_class` can never be applied as it is."""
+
+    message: BaseModel | None = None
+    outcome: str = "APPLIED"
+    error_class: str | None = None
+    cause: str | None = None
+
+
+def read_message(inbound: Inbound, value: bytes | None, zone: tzinfo) -> Verdict:
+    try:
+        if value is None:
+            raise BadInput("a tombstone, where JSON was expected")
+        if len(value) > MAX_MESSAGE_BYTES:
+            raise BadInput(f"larger than {MAX_MESSAGE_BYTES >> 20} MiB")
+        return Verdict(validate(inbound.model, read_json(value), zone))
+    except BadInput as error:
+        return Verdict(None, "MALFORMED", "MALFORMED", str(error))
+    except Exception as error:  # a fault of ours on one message must not stop its partition
+        return Verdict(None, "MALFORMED", type(error).__name__, "the message could not be read")
+
+
+async def apply_messages(
+    database: Database, inbound: Inbound, values: Sequence[bytes | None], zone: tzinfo
+) -> list[Verdict]:
+    """A verdict for each value, in order. Waits for as long as the database is down."""
+    verdicts = [read_message(inbound, value, zone) for value in values]
+
+    async def apply(places: Sequence[int]) -> None:
+        for row in await database.insist(inbound.function, as_jsonb([verdicts[place].message for place in places])):
+            place = places[row.item - 1]
+            outcome = getattr(row, "outcome", row.error_class)
+            verdicts[place] = Verdict(verdicts[place].message, outcome, row.error_class, row.cause)
+
+    readable = [place for place, verdict in enumerate(verdicts) if verdict.message is not None]
+    for place, error in await isolate_refusals(readable, apply):
+        verdicts[place] = Verdict(verdicts[place].message, "REFUSED", type(error).__name__, cause_of(error))
+    return verdicts

@@ -1,0 +1,51 @@
+"""Lets workers sleep until the database announces work, their timer ends, or the pod stops."""
+
+import asyncio
+from collections import defaultdict
+from contextlib import suppress
+from typing import Any
+
+import psycopg
+
+BUSY_SECONDS = 0.02
+"""The pause when work is ready but another transaction has it locked."""
+
+
+class Wakeups:
+    def __init__(self, poll_seconds: float) -> None:
+        self.poll_seconds = poll_seconds
+        self.stopping = asyncio.Event()
+        self.events: defaultdict[str, asyncio.Event] = defaultdict(asyncio.Event)
+
+    def wake(self, work: str) -> None:
+        self.events[work].set()
+
+    def wake_all(self) -> None:
+        for event in self.events.values():
+            event.set()
+
+    def stop(self) -> None:
+        self.stopping.set()
+        self.wake_all()
+
+    async def sleep(self, work: str, seconds: float | None = None) -> None:
+        """A wake-up that came since the last sleep ends this one at once, so none is missed."""
+        event = self.events[work]
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self.poll_seconds if seconds is None else min(seconds, self.poll_seconds)):
+                if not self.stopping.is_set():
+                    await event.wait()
+        event.clear()
+
+    async def pause(self, seconds: float) -> None:
+        """A sleep that only stopping ends early."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.stopping.wait(), seconds)
+
+    async def listen(self, connection_options: dict[str, Any]) -> None:
+        async with await psycopg.AsyncConnection.connect(**connection_options) as connection:
+            await connection.execute("listen tgu_work")
+            self.wake_all()  # for whatever was announced while nobody listened
+            async for notice in connection.notifies():
+                if notice.payload in self.events:
+                    self.wake(notice.payload)
