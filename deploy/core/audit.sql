@@ -10,7 +10,8 @@ create table core.operator_action (
   note      text
 );
 create index on core.operator_action (subject);
-comment on table core.operator_action is 'Every operator verb and change of a setting, with who called it. Never pruned.';
+comment on table core.operator_action is
+  'Every operator verb and change of a setting, with who called it. Never pruned.';
 
 create table core.flag (
   flag_id      bigint generated always as identity primary key,

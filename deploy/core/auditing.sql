@@ -32,7 +32,8 @@ end $$;
 create or replace trigger record_change after update on core.settings
 for each row execute function core.record_settings_change();
 
-create or replace function core.raise_flag(p_kind text, p_subject text, p_detail text, p_act_by timestamptz default null)
+create or replace function core.raise_flag(
+  p_kind text, p_subject text, p_detail text, p_act_by timestamptz default null)
 returns void
 language sql
 begin atomic
@@ -42,7 +43,8 @@ begin atomic
     select from core.flag f
     where f.kind = p_kind and f.subject = p_subject and f.detail = p_detail);
 end;
-comment on function core.raise_flag is 'Shows something in ops.attention until an operator dismisses it; the same thing, only once.';
+comment on function core.raise_flag is
+  'Shows something in ops.attention until an operator dismisses it; the same thing, only once.';
 
 revoke all on all routines in schema core from public;
 

@@ -22,7 +22,8 @@ language sql
 return pg_notify('tgu_work', p_work);
 comment on function core.wake is 'Tells the pods, at commit, that a kind of job or ISSUE has become pending.';
 
-create or replace function core.refuse(p_sqlstate text, p_message text, p_hint text default null, p_field text default null)
+create or replace function core.refuse(
+  p_sqlstate text, p_message text, p_hint text default null, p_field text default null)
 returns void
 language plpgsql as $$
 begin

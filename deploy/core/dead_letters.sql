@@ -44,7 +44,8 @@ begin
   if not found then
     perform core.refuse('TG404', format('there is no dead letter %s', p_id), 'See core.dead_letter.');
   elsif v_letter.resolved_at is not null then
-    perform core.refuse('TG409', format('dead letter %s is already %s', p_id, v_letter.resolution), 'Nothing is left to do.');
+    perform core.refuse('TG409', format('dead letter %s is already %s', p_id, v_letter.resolution),
+      'Nothing is left to do.');
   end if;
 
   update core.dead_letter d set resolved_at = core.now(), resolution = p_resolution where d.dead_letter_id = p_id;

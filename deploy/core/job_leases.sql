@@ -111,7 +111,8 @@ begin
 end $$;
 comment on function core.fail_job is 'Ends a held job as a failure: it backs off from 2 s to 5 min, or is FAILED.';
 
-create or replace function core.claim_jobs(p_kind core.job_kind, p_worker text, p_limit integer, p_urgent text[] default '{}')
+create or replace function core.claim_jobs(
+  p_kind core.job_kind, p_worker text, p_limit integer, p_urgent text[] default '{}')
 returns setof core.claim
 language plpgsql as $$
 declare
@@ -174,7 +175,8 @@ begin
     perform core.fail_job(p_kind, key, v_abandoned) from unnest(v_spent) key;
   end if;
 end $$;
-comment on function core.claim_jobs is 'Leases up to a number of jobs, urgent keys first. It skips jobs that are locked.';
+comment on function core.claim_jobs is
+  'Leases up to a number of jobs, urgent keys first. It skips jobs that are locked.';
 
 create or replace function core.renew_jobs(p_kind core.job_kind, p_keys text[], p_leases uuid[]) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -191,18 +193,22 @@ begin
 end $$;
 comment on function core.renew_jobs is 'Extends the leases that the caller still holds.';
 
-create or replace function core.release_jobs(p_kind core.job_kind, p_keys text[], p_leases uuid[], p_delay_seconds integer default 0)
+create or replace function core.release_jobs(
+  p_kind core.job_kind, p_keys text[], p_leases uuid[], p_delay_seconds integer default 0)
 returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 begin
   perform core.requeue_jobs(p_kind, core.held_jobs(p_kind, p_keys, p_leases), p_delay_seconds);
 end $$;
-comment on function core.release_jobs is 'Hands jobs back untried, as a pod does when it stops or Kafka is out of reach.';
+comment on function core.release_jobs is
+  'Hands jobs back untried, as a pod does when it stops or Kafka is out of reach.';
 
-create or replace function core.fail_jobs(p_kind core.job_kind, p_keys text[], p_leases uuid[], p_errors text[]) returns void
+create or replace function core.fail_jobs(p_kind core.job_kind, p_keys text[], p_leases uuid[], p_errors text[])
+returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 begin
-  perform core.fail_job(p_kind, p_keys[item], p_errors[item]) from unnest(core.held_items(p_kind, p_keys, p_leases)) item;
+  perform core.fail_job(p_kind, p_keys[item],
+    p_errors[item]) from unnest(core.held_items(p_kind, p_keys, p_leases)) item;
 end $$;
 comment on function core.fail_jobs is 'Reports the cause of each failure. A report without the lease is ignored.';
 

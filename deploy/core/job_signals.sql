@@ -56,7 +56,8 @@ begin
   execute format('select min(vt) from pgmq.%I', 'q_' || core.queue_of(p_kind)) into v_next;
   return extract(epoch from v_next - clock_timestamp());
 end $$;
-comment on function core.seconds_until_job is 'How long a pod may sleep before a back-off or a lease ends; null if none will.';
+comment on function core.seconds_until_job is
+  'How long a pod may sleep before a back-off or a lease ends; null if none will.';
 
 revoke all on all routines in schema core from public;
 grant execute on function core.seconds_until_job to tgu_bridge;

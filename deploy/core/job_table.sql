@@ -27,7 +27,8 @@ create table core.job (
   constraint running_job_has_a_lease check ((status = 'RUNNING') = (lease is not null))
 ) with (fillfactor = 40, autovacuum_vacuum_scale_factor = 0.05);
 
-comment on table core.job is 'One row per kind and key, however many signals arrive. Its pgmq message says when it may run.';
+comment on table core.job is
+  'One row per kind and key, however many signals arrive. Its pgmq message says when it may run.';
 comment on column core.job.reason is 'Why the next or current run was first asked for.';
 comment on column core.job.run_again is 'A signal came during this run, so one more follows it.';
 comment on column core.job.attempts is 'Claims since the job last succeeded or was revived. Crashes count.';

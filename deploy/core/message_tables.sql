@@ -29,7 +29,8 @@ create table core.dead_letter (
   constraint resolved_letter_says_how check ((resolved_at is null) = (resolution is null))
 );
 -- The value is part of the identity because offsets start again when a topic is recreated.
-create unique index dead_letter_once on core.dead_letter (topic, kafka_partition, kafka_offset, sha256(coalesce(value, '')));
+create unique index dead_letter_once
+  on core.dead_letter (topic, kafka_partition, kafka_offset, sha256(coalesce(value, '')));
 create index dead_letter_resolved on core.dead_letter (resolved_at);
 comment on table core.dead_letter is 'Kafka messages that can never be applied as they are, kept whole.';
 

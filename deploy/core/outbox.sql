@@ -39,7 +39,8 @@ begin
 
   delete from core.job j where j.kind = 'PUBLISH' and j.key = any (p_streams) and j.status = 'DONE';
 end $$;
-comment on function core.drop_events is 'Takes events off streams whose jobs are locked. A stream with more to send goes on.';
+comment on function core.drop_events is
+  'Takes events off streams whose jobs are locked. A stream with more to send goes on.';
 
 create or replace function core.confirm_events(p_keys text[], p_leases uuid[], p_event_ids bigint[]) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$

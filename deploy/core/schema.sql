@@ -1,7 +1,8 @@
 begin;
 
 create schema core;
-comment on schema core is 'Shared machinery: the clock, keyed jobs, the outbox, dead letters, flags and the audit trail.';
+comment on schema core is
+  'Shared machinery: the clock, keyed jobs, the outbox, dead letters, flags and the audit trail.';
 grant usage on schema core to tgu_reader, tgu_bridge;
 
 create table core.settings (

@@ -1,4 +1,5 @@
--- Constraints keep most of these true. This checks them again from the data alone, and those that no constraint can state.
+-- Constraints keep most of these true. This checks them again from the data alone, and those that no constraint can
+-- state.
 begin;
 
 create type ops.breach as (invariant text, subject text, detail text);
@@ -12,13 +13,15 @@ begin atomic
   left join (
     select a.spacecraft_id, array_agg(a.attempt_id) as ids, array_agg(a.plan_id) as plan_ids
     from tgu.plan_issue_attempt a where a.is_open group by 1) open using (spacecraft_id)
-  where (coalesce(open.ids, '{null}'), coalesce(open.plan_ids, '{null}')) <> (array[s.active_attempt_id], array[s.active_plan_id])
+  where (coalesce(open.ids, '{null}'), coalesce(open.plan_ids, '{null}'))
+    <> (array[s.active_attempt_id], array[s.active_plan_id])
 
   union all
   select 'committed plans never overlap', p.plan_id::text, format('it starts before %s', core.iso(p.taken_until))
   from (
     select p.plan_id, p.start_time, max(p.end_time) over (
-      partition by p.spacecraft_id order by p.start_time rows between unbounded preceding and 1 preceding) as taken_until
+      partition by p.spacecraft_id order by p.start_time rows between unbounded preceding and 1 preceding)
+        as taken_until
     from tgu.planned_plan p where p.is_committed) p
   where p.start_time < p.taken_until
 
@@ -94,7 +97,8 @@ begin atomic
   union all
   select * from imaging.invariant_breaches;
 end;
-comment on function ops.check_invariants is 'A row for each breach, and none on a healthy database. It reads whole tables.';
+comment on function ops.check_invariants is
+  'A row for each breach, and none on a healthy database. It reads whole tables.';
 
 revoke all on all routines in schema ops from public;
 grant execute on function ops.check_invariants to tgu_reader;

@@ -5,7 +5,8 @@ create or replace function ops.serves_bridge(p_interface integer) returns boolea
 language sql immutable
 return p_interface = 1;
 comment on function ops.serves_bridge is
-  'Whether a bridge built for this version of the SQL interface fits the schema. One that does not stays idle and unready.';
+  'Whether a bridge built for this version of the SQL interface fits the schema. '
+  'One that does not stays idle and unready.';
 
 create or replace function ops.report_pod(p_pod_id text, p_roles text[]) returns boolean
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -15,7 +16,8 @@ begin
 
   return not exists (select from ops.heartbeat h where h.ran_at > core.now() - interval '70 seconds');
 end $$;
-comment on function ops.report_pod is 'Records that a pod lives. True asks it to run the tick, because pg_cron has not.';
+comment on function ops.report_pod is
+  'Records that a pod lives. True asks it to run the tick, because pg_cron has not.';
 
 create or replace function ops.retire_pod(p_pod_id text) returns void
 language sql security definer set search_path = pg_catalog, pg_temp

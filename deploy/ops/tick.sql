@@ -54,7 +54,8 @@ begin
       succeeded_at = coalesce(excluded.succeeded_at, h.succeeded_at);
   return v_done >= v_batch;
 end $$;
-comment on function ops.run_step is 'One batch of one step; true if more is left. A failure is recorded and stops no other step.';
+comment on function ops.run_step is
+  'One batch of one step; true if more is left. A failure is recorded and stops no other step.';
 
 -- A procedure that commits can be neither SECURITY DEFINER nor have a SET clause. Its steps are.
 create or replace procedure ops.tick()
@@ -72,7 +73,8 @@ begin
     end loop;
   end loop;
 end $$;
-comment on procedure ops.tick is 'Run each minute by pg_cron, and by any pod that finds it late. Safe to call at any time.';
+comment on procedure ops.tick is
+  'Run each minute by pg_cron, and by any pod that finds it late. Safe to call at any time.';
 
 revoke all on all routines in schema ops from public;
 grant execute on routine ops.tick, ops.run_step to tgu_operator, tgu_bridge;

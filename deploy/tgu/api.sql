@@ -18,7 +18,8 @@ return json_build_object(
     limit 1));
 
 create or replace function tgu.list_plans(
-  p_spacecraft_id text, p_statuses text[], p_from timestamptz, p_to timestamptz, p_limit integer, p_after uuid) returns json
+  p_spacecraft_id text, p_statuses text[], p_from timestamptz, p_to timestamptz, p_limit integer, p_after uuid)
+  returns json
 language plpgsql stable security definer
 set search_path = pg_catalog, pg_temp set plan_cache_mode = force_custom_plan set jit = off as $$
 declare
@@ -27,11 +28,13 @@ declare
 begin
   select * into v_after from tgu.planned_plan p where p.plan_id = p_after;
   if p_after is not null and not found then
-    perform core.refuse('TG422', format('there is no plan %s to go on from', p_after), 'Start from the first page.', 'after');
+    perform core.refuse('TG422', format('there is no plan %s to go on from', p_after), 'Start from the first page.',
+      'after');
   elsif p_spacecraft_id is not null
     and not exists (select from tgu.spacecraft_snapshot c where c.spacecraft_id = p_spacecraft_id)
   then
-    perform core.refuse('TG404', format('there is no spacecraft %L', p_spacecraft_id), 'See /api/platforms.', 'spacecraftId');
+    perform core.refuse('TG404', format('there is no spacecraft %L', p_spacecraft_id), 'See /api/platforms.',
+      'spacecraftId');
   end if;
 
   v_page := array(

@@ -12,7 +12,8 @@ create or replace view tgu.committed_end as
 select s.spacecraft_id, p.end_time, p.end_kpp_id
 from tgu.spacecraft_planning_state s
 join tgu.planned_plan p on p.plan_id = coalesce(s.active_plan_id, s.current_base_plan_id);
-comment on view tgu.committed_end is 'Where each spacecraft''s latest committed plan ends, which is where its chain begins.';
+comment on view tgu.committed_end is
+  'Where each spacecraft''s latest committed plan ends, which is where its chain begins.';
 
 create type tgu.chain_input as (
   key text, lease uuid, lease_seconds integer, alone boolean, revision bigint, now timestamptz,
@@ -32,7 +33,8 @@ begin
   select j.key, j.lease, j.lease_seconds, j.alone, s.revision, v_now,
     r.target_plan_duration, r.target_plan_duration_delta, r.min_reissue_lead, r.pass_drift_tolerance,
     coalesce(pass.kpp_ids, '{}'), coalesce(pass.starts, '{}'), coalesce(pass.ends, '{}'),
-    coalesce(plan.starts, '{}'), coalesce(plan.ends, '{}'), coalesce(plan.kpp_ids, '{}'), coalesce(plan.end_kpp_ids, '{}'),
+    coalesce(plan.starts, '{}'), coalesce(plan.ends, '{}'), coalesce(plan.kpp_ids, '{}'),
+      coalesce(plan.end_kpp_ids, '{}'),
     (select count(*) > 0 from tgu.plan_issue_attempt a where a.plan_id = plan.ids[1]),
     coalesce(plan.spent_starts, '{}'), last.end_time, last.end_kpp_id
   from tgu.settings r, unnest(p_claims) j
@@ -62,7 +64,8 @@ begin
   ) plan (ids, starts, ends, kpp_ids, end_kpp_ids, spent_starts);
 end $$;
 comment on function tgu.inputs_for is
-  'All that the calculation needs for these spacecraft. Passes lost to an outage are left out; an inactive one has none.';
+  'All that the calculation needs for these spacecraft. Passes lost to an outage are left out; '
+  'an inactive one has none.';
 
 create or replace function tgu.chain_inputs(spacecraft_id text) returns setof tgu.chain_input
 language sql stable security definer set search_path = pg_catalog, pg_temp
@@ -79,7 +82,8 @@ declare
   v_soon   constant timestamptz := (select v_now + s.notification_before_start + '1 minute' from tgu.settings s);
   -- A due plan waits for its rebuild, so these go ahead of a fleet-wide replan.
   v_urgent constant text[] := array(
-    select p.spacecraft_id from tgu.planned_plan p where p.is_planned and p.start_time > v_now and p.start_time <= v_soon);
+    select p.spacecraft_id from tgu.planned_plan p
+    where p.is_planned and p.start_time > v_now and p.start_time <= v_soon);
   v_claims constant core.claim[] := array(select core.claim_jobs('REBUILD', p_worker, p_limit, v_urgent));
 begin
   return query select * from tgu.inputs_for(v_claims);

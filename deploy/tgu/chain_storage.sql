@@ -7,7 +7,8 @@ create type tgu.calculated_chain as (key text, lease uuid, revision bigint, link
 create or replace function tgu.check_chain(p_spacecraft_id text, p_links tgu.link[]) returns void
 language plpgsql as $$
 begin
-  if exists (select from generate_series(2, cardinality(p_links)) i where p_links[i].start_time <> p_links[i - 1].end_time)
+  if exists (select from generate_series(2, cardinality(p_links)) i
+    where p_links[i].start_time <> p_links[i - 1].end_time)
     or p_links[1].start_time < (select e.end_time from tgu.committed_end e where e.spacecraft_id = p_spacecraft_id)
   then
     perform core.refuse('TG422', format('the chain of %s is broken, or overlaps a committed plan', p_spacecraft_id),
@@ -27,8 +28,10 @@ begin
   where s.spacecraft_id = p_spacecraft_id
   returning * into v_state;
 
-  insert into tgu.planned_plan as p (spacecraft_id, start_time, end_time, kpp_id, end_kpp_id, base_plan_id, chain_version)
-  select p_spacecraft_id, l.start_time, l.end_time, l.kpp_id, l.end_kpp_id, v_state.current_base_plan_id, v_state.chain_version
+  insert into tgu.planned_plan
+    as p (spacecraft_id, start_time, end_time, kpp_id, end_kpp_id, base_plan_id, chain_version)
+  select p_spacecraft_id, l.start_time, l.end_time, l.kpp_id, l.end_kpp_id, v_state.current_base_plan_id,
+    v_state.chain_version
   from unnest(p_links) l
   on conflict (spacecraft_id, start_time, end_time, kpp_id) do update
   set status = 'PLANNED', cause = excluded.cause, end_kpp_id = excluded.end_kpp_id, superseded_by_plan_id = null,
@@ -51,12 +54,14 @@ begin
   where p.plan_id = old.plan_id and not old.kept;
 end $$;
 comment on function tgu.replace_chain is
-  'Makes these the future PLANNED plans of a locked spacecraft. The others are superseded by the plan that covers most of them.';
+  'Makes these the future PLANNED plans of a locked spacecraft. '
+  'The others are superseded by the plan that covers most of them.';
 
 create or replace function tgu.store_chains(p_results jsonb) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
-  v_chains constant tgu.calculated_chain[] := array(select jsonb_populate_recordset(null::tgu.calculated_chain, p_results));
+  v_chains constant tgu.calculated_chain[] :=
+    array(select jsonb_populate_recordset(null::tgu.calculated_chain, p_results));
   v_keys   constant text[] := array(select c.key from unnest(v_chains) c);
   v_now    constant timestamptz := core.now();
   v_held   integer[];

@@ -33,12 +33,14 @@ comment on view tgu.overdue_attempt is 'Starts with no report within the lease, 
 create or replace function tgu.close_overdue_attempts(p_limit integer) returns integer
 language plpgsql as $$
 declare
-  v_locked    constant text[] := tgu.lock_free_spacecraft(array(select o.spacecraft_id from tgu.overdue_attempt o), p_limit);
+  v_locked    constant text[] :=
+    tgu.lock_free_spacecraft(array(select o.spacecraft_id from tgu.overdue_attempt o), p_limit);
   v_abandoned uuid[];
   v_silent    tgu.settlement[];
 begin
   select array_agg(o.attempt_id) filter (where o.status = 'STARTING'),
-    array_agg((o.attempt_id, 'FAILED', null, null, 'no decision came')::tgu.settlement) filter (where o.status <> 'STARTING')
+    array_agg((o.attempt_id, 'FAILED', null, null, 'no decision came')::tgu.settlement)
+      filter (where o.status <> 'STARTING')
   into v_abandoned, v_silent
   from tgu.overdue_attempt o
   where o.spacecraft_id = any (v_locked);
@@ -65,7 +67,8 @@ begin
   get diagnostics v_pruned = row_count;
   return v_pruned;
 end $$;
-comment on function tgu.prune_plans is 'Deletes ended plans with their attempts, history and event ids; never a base or active plan.';
+comment on function tgu.prune_plans is
+  'Deletes ended plans with their attempts, history and event ids; never a base or active plan.';
 
 revoke all on all routines in schema tgu from public;
 grant select on tgu.overdue_attempt to tgu_reader;

@@ -18,11 +18,13 @@ create table tgu.spacecraft_planning_state (
 comment on table tgu.spacecraft_planning_state is
   'One row per spacecraft, and its lock: whatever changes a spacecraft''s plans locks this row first.';
 comment on column tgu.spacecraft_planning_state.current_base_plan_id is 'The latest ACCEPTED plan.';
-comment on column tgu.spacecraft_planning_state.active_attempt_id is 'The open attempt. No plan is issued while there is one.';
+comment on column tgu.spacecraft_planning_state.active_attempt_id is
+  'The open attempt. No plan is issued while there is one.';
 comment on column tgu.spacecraft_planning_state.chain_version is 'Counts the changes of the stored chain.';
 comment on column tgu.spacecraft_planning_state.revision is
   'Moves with every input of the calculation. A chain from an older revision is refused.';
-comment on column tgu.spacecraft_planning_state.signalled_norad_id is 'From a Kafka signal, while NSI has not listed it.';
+comment on column tgu.spacecraft_planning_state.signalled_norad_id is
+  'From a Kafka signal, while NSI has not listed it.';
 comment on column tgu.spacecraft_planning_state.held_at is 'Since when an operator holds back its plans.';
 
 create table tgu.spacecraft_snapshot (
@@ -60,7 +62,8 @@ create table tgu.spacecraft_visibility_snapshot (
   constraint pass_arrays_line_up
     check (cardinality(pass_kpp_ids) = cardinality(pass_starts) and cardinality(pass_ends) = cardinality(pass_starts))
 ) with (fillfactor = 70);
-comment on table tgu.spacecraft_visibility_snapshot is 'The last good reply from ballistics. tgu.passes shows it as rows.';
+comment on table tgu.spacecraft_visibility_snapshot is
+  'The last good reply from ballistics. tgu.passes shows it as rows.';
 comment on column tgu.spacecraft_visibility_snapshot.payload_json is 'The body exactly as received.';
 comment on column tgu.spacecraft_visibility_snapshot.payload_hash is 'Its SHA-256, in hex.';
 comment on column tgu.spacecraft_visibility_snapshot.visibility_from is 'The start of the first pass.';
@@ -75,7 +78,8 @@ create table tgu.station_outage (
   lifted_at timestamptz
 );
 create index station_outage_in_force on tgu.station_outage (ends_at) where lifted_at is null;
-comment on table tgu.station_outage is 'Times at which a station cannot upload. ends_at is infinity until further notice.';
+comment on table tgu.station_outage is
+  'Times at which a station cannot upload. ends_at is infinity until further notice.';
 
 grant select on tgu.spacecraft_planning_state, tgu.spacecraft_snapshot, tgu.spacecraft_visibility_snapshot,
   tgu.station_outage to tgu_reader;

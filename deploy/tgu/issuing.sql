@@ -34,11 +34,13 @@ create type tgu.start_order as (
 comment on type tgu.start_order is
   'One process to start. A pod that was frozen for longer than start_within_seconds reports NOT_SENT instead.';
 
-create or replace function tgu.start_order(p_attempt tgu.plan_issue_attempt, p_plan tgu.planned_plan, p_due_at timestamptz)
+create or replace function tgu.start_order(
+  p_attempt tgu.plan_issue_attempt, p_plan tgu.planned_plan, p_due_at timestamptz)
 returns tgu.start_order
 language sql stable
 return row(
-  (p_attempt).attempt_id, (p_plan).plan_id, (p_plan).spacecraft_id, (p_plan).start_time, (p_plan).end_time, (p_plan).kpp_id,
+  (p_attempt).attempt_id, (p_plan).plan_id, (p_plan).spacecraft_id, (p_plan).start_time, (p_plan).end_time,
+    (p_plan).kpp_id,
   date_part('epoch', core.now() - p_due_at),
   date_part('epoch', least((p_attempt).report_by, (p_plan).start_time) - core.now()))::tgu.start_order;
 
@@ -82,7 +84,8 @@ begin
     select date_part('epoch', min(i.due_at) - v_now) from tgu.next_issue i
     where i.start_time <= v_horizon and i.waits_for is null);
 end $$;
-comment on function tgu.seconds_until_issue is 'How long a pod may sleep before a plan is due; null for a minute or more.';
+comment on function tgu.seconds_until_issue is
+  'How long a pod may sleep before a plan is due; null for a minute or more.';
 
 create or replace function tgu.claim_due_plans(p_worker text, p_limit integer, p_claim uuid default gen_random_uuid())
 returns setof tgu.start_order
@@ -118,7 +121,8 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 begin
   -- Waits for the claim itself, if the server is still working on it.
   perform pg_advisory_xact_lock(uuid_hash_extended(p_claim, 0));
-  perform tgu.lock_spacecraft(array(select a.spacecraft_id from tgu.plan_issue_attempt a where a.is_open and a.claim = p_claim));
+  perform tgu.lock_spacecraft(array(select a.spacecraft_id from tgu.plan_issue_attempt a
+    where a.is_open and a.claim = p_claim));
 
   -- A write, so that this commit waits for a synchronous standby even if the claim's own wait was cut short.
   return query
@@ -127,7 +131,8 @@ begin
   where a.is_open and a.claim = p_claim and a.status = 'STARTING' and p.plan_id = a.plan_id
   returning (tgu.start_order(a, p, a.created_at)).*;
 end $$;
-comment on function tgu.recover_claim is 'Gives a pod that lost the reply to its claim the attempts that the claim opened.';
+comment on function tgu.recover_claim is
+  'Gives a pod that lost the reply to its claim the attempts that the claim opened.';
 
 create or replace function tgu.claim_plan(p_plan_id uuid, p_worker text) returns setof tgu.start_order
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -146,7 +151,8 @@ begin
   perform core.record_action('issue', p_plan_id::text);
   return query select * from tgu.open_attempts(array[v_issue], p_worker, gen_random_uuid(), 'ISSUED_BY_HAND');
 end $$;
-comment on function tgu.claim_plan is 'For the test routes: opens an attempt for a spacecraft''s next plan ahead of its time.';
+comment on function tgu.claim_plan is
+  'For the test routes: opens an attempt for a spacecraft''s next plan ahead of its time.';
 
 revoke all on all routines in schema tgu from public;
 grant select on tgu.next_issue to tgu_reader;

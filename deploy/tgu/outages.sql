@@ -19,7 +19,8 @@ begin
   perform tgu.replan(v_affected, p_reason);
 end $$;
 
-create or replace function tgu.declare_outage(kpp_id text, begins_at timestamptz, ends_at timestamptz, note text) returns bigint
+create or replace function tgu.declare_outage(kpp_id text, begins_at timestamptz, ends_at timestamptz, note text)
+returns bigint
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 #variable_conflict use_variable
 declare
@@ -31,7 +32,8 @@ begin
     perform core.refuse('TG404', format('no pass is over a station %s', quote_nullable(kpp_id)),
       'select distinct kpp_id from tgu.passes;', 'kpp_id');
   elsif v_ends <= greatest(v_begins, core.now()) then
-    perform core.refuse('TG422', format('the outage of %s must end after it begins, and after %s', kpp_id, core.iso(core.now())),
+    perform core.refuse('TG422',
+      format('the outage of %s must end after it begins, and after %s', kpp_id, core.iso(core.now())),
       'A null end lasts until tgu.lift_outage.', 'ends_at');
   end if;
   perform core.record_override('declare_outage', kpp_id, note);
@@ -42,7 +44,8 @@ begin
   return v_outage.outage_id;
 end $$;
 comment on function tgu.declare_outage is
-  'Plans around a station from one time (null: now) to another (null: until lifted), and flags committed plans that it hits.';
+  'Plans around a station from one time (null: now) to another (null: '
+  'until lifted), and flags committed plans that it hits.';
 
 create or replace function tgu.lift_outage(outage_id bigint, note text default null) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -53,7 +56,8 @@ begin
   update tgu.station_outage o set lifted_at = core.now() where o.outage_id = outage_id and o.lifted_at is null
   returning * into v_outage;
   if not found then
-    perform core.refuse('TG404', format('there is no outage %s in force', outage_id), 'See tgu.outage_in_force.', 'outage_id');
+    perform core.refuse('TG404', format('there is no outage %s in force', outage_id), 'See tgu.outage_in_force.',
+      'outage_id');
   end if;
   perform core.record_action('lift_outage', v_outage.kpp_id, note);
   perform tgu.follow_outage(v_outage, 'OUTAGE_LIFTED');

@@ -7,7 +7,8 @@ from tgu.station_outage o
 where o.lifted_at is null and o.ends_at > core.now();
 comment on view tgu.outage_in_force is 'Station outages that are not lifted and not over.';
 
-create or replace function tgu.usable_parts(p_kpp_id text, p_start timestamptz, p_end timestamptz) returns tstzmultirange
+create or replace function tgu.usable_parts(p_kpp_id text, p_start timestamptz, p_end timestamptz)
+returns tstzmultirange
 language sql stable
 begin atomic
   select case
@@ -31,7 +32,8 @@ begin atomic
   where v.spacecraft_id = p_spacecraft_id and p_at between v.pass_starts[i] - s.pass_drift_tolerance and v.pass_ends[i]
   limit 1;
 end;
-comment on function tgu.upload_pass is 'The pass of a station that a plan starting at this time is uploaded in, if any.';
+comment on function tgu.upload_pass is
+  'The pass of a station that a plan starting at this time is uploaded in, if any.';
 
 create or replace function tgu.review_committed_plans(p_ids text[]) returns void
 language plpgsql as $$
@@ -50,18 +52,21 @@ begin
     where p.spacecraft_id = any (p_ids) and p.start_time > core.now() and p.is_committed
   loop
     delete from core.flag f
-    where f.subject = v_plan.subject and f.kind in ('PASS_GONE', 'OUTAGE_HITS_PLAN') and f.kind is distinct from v_plan.trouble;
+    where f.subject = v_plan.subject and f.kind in ('PASS_GONE', 'OUTAGE_HITS_PLAN')
+      and f.kind is distinct from v_plan.trouble;
 
     if v_plan.trouble is not null then
       perform core.raise_flag(v_plan.trouble, v_plan.subject,
-        format('%s is to get this plan from %s at %s, but %s', v_plan.spacecraft_id, v_plan.kpp_id, core.iso(v_plan.start_time),
+        format('%s is to get this plan from %s at %s, but %s', v_plan.spacecraft_id, v_plan.kpp_id,
+          core.iso(v_plan.start_time),
           case v_plan.trouble when 'PASS_GONE' then 'that pass has gone' else 'the station is out' end),
         v_plan.start_time);
     end if;
   end loop;
 end $$;
 comment on function tgu.review_committed_plans is
-  'Flags the committed plans of these locked spacecraft that can no longer be uploaded, and unflags those that can again.';
+  'Flags the committed plans of these locked spacecraft that can no longer be uploaded, and unflags those that can '
+  'again.';
 
 revoke all on all routines in schema tgu from public;
 grant select on tgu.outage_in_force to tgu_reader;

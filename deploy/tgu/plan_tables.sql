@@ -48,14 +48,16 @@ create table tgu.planned_plan (
 create index planned_plan_waiting on tgu.planned_plan (start_time) where is_planned;
 create index planned_plan_end on tgu.planned_plan (end_time);
 
-comment on table tgu.planned_plan is 'A plan is a spacecraft, a start, an end and a station, and keeps one id for good.';
+comment on table tgu.planned_plan is
+  'A plan is a spacecraft, a start, an end and a station, and keeps one id for good.';
 comment on column tgu.planned_plan.kpp_id is 'The station that uploads it, in the pass at its start.';
 comment on column tgu.planned_plan.end_kpp_id is 'The station of the pass at its end.';
 comment on column tgu.planned_plan.cause is 'Why it has this status.';
 comment on column tgu.planned_plan.issue_not_before is 'Set when it, or the plan before it, came back.';
 comment on column tgu.planned_plan.base_plan_id is 'The accepted plan that its chain was calculated from.';
 comment on column tgu.planned_plan.adopted is 'Accepted under another service, so it has no attempts here.';
-comment on column tgu.planned_plan.is_committed is 'It is, or may be, on its way to the spacecraft. No rebuild touches it.';
+comment on column tgu.planned_plan.is_committed is
+  'It is, or may be, on its way to the spacecraft. No rebuild touches it.';
 
 create table tgu.plan_issue_attempt (
   attempt_id           uuid primary key default gen_random_uuid(),
@@ -83,8 +85,10 @@ create unique index one_open_attempt_per_spacecraft on tgu.plan_issue_attempt (s
 
 comment on table tgu.plan_issue_attempt is 'One issue of a plan: at most one BPMN process instance.';
 comment on column tgu.plan_issue_attempt.cause is 'Why it has this status.';
-comment on column tgu.plan_issue_attempt.claim is 'Chosen by the pod, to find the attempt again if the reply to its claim is lost.';
-comment on column tgu.plan_issue_attempt.report_by is 'The end of the lease: still STARTING then, it becomes AMBIGUOUS.';
+comment on column tgu.plan_issue_attempt.claim is
+  'Chosen by the pod, to find the attempt again if the reply to its claim is lost.';
+comment on column tgu.plan_issue_attempt.report_by is
+  'The end of the lease: still STARTING then, it becomes AMBIGUOUS.';
 comment on column tgu.plan_issue_attempt.start_error is 'What the gateway said, if not success.';
 comment on column tgu.plan_issue_attempt.decision_reason is 'The decision''s reason, or the operator''s note.';
 

@@ -16,7 +16,8 @@ begin
   perform core.record_action('request_refresh', spacecraft_id);
   perform core.run_now('REFRESH', array[spacecraft_id], 'REQUESTED');
 end $$;
-comment on function tgu.request_refresh is 'Reads a spacecraft''s passes from ballistics now; a change rebuilds its chain.';
+comment on function tgu.request_refresh is
+  'Reads a spacecraft''s passes from ballistics now; a change rebuilds its chain.';
 
 create or replace function tgu.apply_signals(p_signals jsonb)
 returns table (item integer, outcome text, error_class text, cause text)
@@ -43,11 +44,13 @@ begin
   perform core.enqueue('REFRESH', v_known || v_new, 'KAFKA_VISIBILITY_CHANGED');
 
   return query
-  select m.position::integer, 'DROPPED', null, format('there is no spacecraft %L, and no noradId', m.signal ->> 'spacecraft_id')
+  select m.position::integer, 'DROPPED', null,
+    format('there is no spacecraft %L, and no noradId', m.signal ->> 'spacecraft_id')
   from jsonb_array_elements(p_signals) with ordinality m (signal, position)
   where m.signal ->> 'spacecraft_id' not in (select unnest(v_known || v_new));
 end $$;
-comment on function tgu.apply_signals is 'Queues a refresh for each "windows changed" message, and returns those that it drops.';
+comment on function tgu.apply_signals is
+  'Queues a refresh for each "windows changed" message, and returns those that it drops.';
 
 create or replace function tgu.pass_window(out time_start timestamptz, out time_stop timestamptz)
 language sql stable security definer set search_path = pg_catalog, pg_temp
@@ -77,7 +80,8 @@ create type tgu.fetched_passes as (
 create or replace function tgu.store_passes(p_results jsonb) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
-  v_results constant tgu.fetched_passes[] := array(select jsonb_populate_recordset(null::tgu.fetched_passes, p_results));
+  v_results constant tgu.fetched_passes[] :=
+    array(select jsonb_populate_recordset(null::tgu.fetched_passes, p_results));
   v_keys    constant text[] := array(select r.key from unnest(v_results) r);
   v_now     constant timestamptz := core.now();
   v_item    integer;
@@ -123,7 +127,8 @@ begin
   perform core.complete_jobs('REFRESH', v_stored);
   perform tgu.replan(v_changed, 'PASSES_CHANGED');
 end $$;
-comment on function tgu.store_passes is 'Finishes REFRESH jobs with each body as received and its passes in order of start.';
+comment on function tgu.store_passes is
+  'Finishes REFRESH jobs with each body as received and its passes in order of start.';
 
 revoke all on all routines in schema tgu from public;
 grant select on tgu.visibility_refresh_job to tgu_reader;

@@ -38,7 +38,8 @@ comment on table tgu.settings is 'One row. Change it with UPDATE; what depends o
 comment on column tgu.settings.notification_before_start is 'How long before its start a plan is issued.';
 comment on column tgu.settings.min_reissue_lead is
   'The cutoff: a plan that returns this close to its start expires, and no new plan starts sooner.';
-comment on column tgu.settings.min_attempt_interval is 'The least time between attempts of a plan; it doubles each time.';
+comment on column tgu.settings.min_attempt_interval is
+  'The least time between attempts of a plan; it doubles each time.';
 comment on column tgu.settings.target_plan_duration is 'The length that the chain aims for.';
 comment on column tgu.settings.target_plan_duration_delta is 'How far from the target a length is still good.';
 comment on column tgu.settings.pass_drift_tolerance is 'How far a pass may move before the plan on it is replaced.';

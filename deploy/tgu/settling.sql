@@ -4,7 +4,8 @@ begin;
 create type tgu.settlement as (
   attempt_id uuid, status tgu.attempt_status, finished_at timestamptz, event_id uuid, reason text);
 
-create or replace function tgu.advance_attempts(p_attempt_ids uuid[], p_status tgu.attempt_status, p_cause text) returns void
+create or replace function tgu.advance_attempts(p_attempt_ids uuid[], p_status tgu.attempt_status, p_cause text)
+returns void
 language plpgsql as $$
 declare
   v_now constant timestamptz := core.now();
@@ -38,7 +39,8 @@ begin
     limit 1) next
   where p.plan_id = next.plan_id;
 end $$;
-comment on function tgu.promote_next_plans is 'After an expiry, the next PLANNED plan of each spacecraft takes its turn.';
+comment on function tgu.promote_next_plans is
+  'After an expiry, the next PLANNED plan of each spacecraft takes its turn.';
 
 create or replace function tgu.settle_attempts(p_settlements tgu.settlement[], p_cause text) returns void
 language plpgsql as $$
@@ -82,8 +84,10 @@ begin
         chain_version = s.chain_version + p.accepted::integer, revision = s.revision + 1, updated_at = v_now
     from plan p
     where s.spacecraft_id = p.spacecraft_id)
-  select array_agg(p.spacecraft_id) filter (where p.active), array_agg(p.spacecraft_id) filter (where p.status = 'EXPIRED'),
-    case when bool_and(p.accepted) then 'PLAN_ACCEPTED' when bool_or(p.accepted) then 'PLAN_DECIDED' else 'PLAN_RETURNED' end
+  select array_agg(p.spacecraft_id) filter (where p.active), array_agg(p.spacecraft_id)
+    filter (where p.status = 'EXPIRED'),
+    case when bool_and(p.accepted) then 'PLAN_ACCEPTED' when bool_or(p.accepted)
+      then 'PLAN_DECIDED' else 'PLAN_RETURNED' end
   into v_replan, v_expired, v_reason
   from plan p;
 
@@ -92,7 +96,8 @@ begin
   perform core.wake('ISSUE');
 end $$;
 comment on function tgu.settle_attempts is
-  'Closes open attempts. An accepted plan becomes the base; any other returns: PLANNED before the cutoff, else EXPIRED.';
+  'Closes open attempts. An accepted plan becomes the base; any other returns: '
+  'PLANNED before the cutoff, else EXPIRED.';
 
 revoke all on all routines in schema tgu from public;
 

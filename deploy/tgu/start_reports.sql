@@ -33,12 +33,14 @@ begin
         start_error = case when r.code <> 'OK' then left(concat_ws(': ', r.code, r.detail), 1000) end
     from unnest(v_reports) r
     where a.attempt_id = r.attempt_id
-    returning a.attempt_id, a.status, a.status in ('STARTING', 'AMBIGUOUS') as unsure, tgu.start_outcome(r.code) as said)
+    returning a.attempt_id, a.status, a.status in ('STARTING', 'AMBIGUOUS') as unsure, tgu.start_outcome(r.code)
+      as said)
   select
     array_agg(r.attempt_id) filter (where r.unsure and r.said = 'STARTED'),
     array_agg(r.attempt_id) filter (where r.status = 'STARTING' and r.said = 'AMBIGUOUS'),
     array_agg((r.attempt_id, 'FAILED', null, null, null)::tgu.settlement) filter (where r.unsure and r.said = 'FAILED'),
-    array_agg(r.attempt_id) filter (where not r.unsure and r.said <> 'AMBIGUOUS' and (r.said = 'FAILED') <> (r.status = 'FAILED'))
+    array_agg(r.attempt_id)
+      filter (where not r.unsure and r.said <> 'AMBIGUOUS' and (r.said = 'FAILED') <> (r.status = 'FAILED'))
   into v_started, v_ambiguous, v_refused, v_disputed
   from reported r;
 
@@ -56,7 +58,8 @@ begin
   return query select r.attempt_id, tgu.start_outcome(r.code)::text from unnest(v_reports) r;
 end $$;
 comment on function tgu.report_starts is
-  'Takes each call''s gRPC status, or NOT_SENT. A report may come late or twice; one that disputes a settled attempt is flagged.';
+  'Takes each call''s gRPC status, or NOT_SENT. A report may come late or twice; '
+  'one that disputes a settled attempt is flagged.';
 
 revoke all on all routines in schema tgu from public;
 grant execute on function tgu.report_starts to tgu_bridge;

@@ -9,7 +9,8 @@ begin
   order by s.spacecraft_id
   for no key update;
 end $$;
-comment on function tgu.lock_spacecraft is 'The first lock of every change. Take it once, for all the spacecraft involved.';
+comment on function tgu.lock_spacecraft is
+  'The first lock of every change. Take it once, for all the spacecraft involved.';
 
 create or replace function tgu.lock_free_spacecraft(p_ids text[], p_limit integer) returns text[]
 language plpgsql as $$
@@ -22,7 +23,8 @@ begin
     limit p_limit
     for no key update of s skip locked);
 end $$;
-comment on function tgu.lock_free_spacecraft is 'Locks and returns the first of these that nobody else holds. It never waits.';
+comment on function tgu.lock_free_spacecraft is
+  'Locks and returns the first of these that nobody else holds. It never waits.';
 
 create or replace function tgu.lock_known_spacecraft(p_id text) returns tgu.spacecraft_planning_state
 language plpgsql as $$
@@ -34,7 +36,8 @@ begin
   where s.spacecraft_id = p_id
   for no key update of s;
   if not found then
-    perform core.refuse('TG404', format('there is no spacecraft %s', quote_nullable(p_id)), 'See tgu.fleet.', 'spacecraft_id');
+    perform core.refuse('TG404', format('there is no spacecraft %s', quote_nullable(p_id)), 'See tgu.fleet.',
+      'spacecraft_id');
   end if;
   return v_state;
 end $$;
@@ -47,7 +50,8 @@ begin
   perform tgu.lock_spacecraft(array(select p.spacecraft_id from tgu.planned_plan p where p.plan_id = p_plan_id));
   select * into v_plan from tgu.planned_plan p where p.plan_id = p_plan_id;
   if not found then
-    perform core.refuse('TG404', format('there is no plan %s', quote_nullable(p_plan_id)), 'See tgu.schedule.', 'plan_id');
+    perform core.refuse('TG404', format('there is no plan %s', quote_nullable(p_plan_id)), 'See tgu.schedule.',
+      'plan_id');
   end if;
   return v_plan;
 end $$;

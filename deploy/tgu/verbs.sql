@@ -27,7 +27,8 @@ begin
   end if;
   perform core.record_action('resume_spacecraft', spacecraft_id, note);
 
-  update tgu.spacecraft_planning_state s set held_at = null, hold_note = null where s.spacecraft_id = v_state.spacecraft_id;
+  update tgu.spacecraft_planning_state s set held_at = null, hold_note = null
+  where s.spacecraft_id = v_state.spacecraft_id;
   perform tgu.replan(array[spacecraft_id], 'RESUMED');
 end $$;
 comment on function tgu.resume_spacecraft is 'Ends a hold.';
@@ -55,7 +56,8 @@ begin
     perform core.refuse('TG409', format('plan %s is %s, not ACCEPTED', plan_id, v_plan.status),
       'tgu.resolve_attempt settles an open attempt; tgu.hold_spacecraft stops a plan from being issued.');
   elsif v_plan.end_time <= core.now() then
-    perform core.refuse('TG409', format('plan %s ended at %s', plan_id, core.iso(v_plan.end_time)), 'See tgu.schedule.');
+    perform core.refuse('TG409', format('plan %s ended at %s', plan_id, core.iso(v_plan.end_time)),
+      'See tgu.schedule.');
   end if;
   perform core.record_override('withdraw_plan', plan_id::text, note);
 
@@ -78,7 +80,8 @@ begin
   if num_nulls(plan_id, start_time, end_time, kpp_id) > 0 or end_time <= start_time or not isfinite(start_time)
     or not isfinite(end_time)
   then
-    perform core.refuse('TG422', format('plan %s needs an id, a station, and an end after its start', plan_id), null, 'end_time');
+    perform core.refuse('TG422', format('plan %s needs an id, a station, and an end after its start', plan_id), null,
+      'end_time');
   end if;
 
   select * into v_other from tgu.planned_plan p where p.plan_id = plan_id;
@@ -87,7 +90,8 @@ begin
   then
     return 'ALREADY_ADOPTED';
   elsif found then
-    perform core.refuse('TG409', format('the id %s already names another plan', plan_id), 'See tgu.planned_plan.', 'plan_id');
+    perform core.refuse('TG409', format('the id %s already names another plan', plan_id), 'See tgu.planned_plan.',
+      'plan_id');
   elsif v_state.active_attempt_id is not null then
     perform core.refuse('TG409', format('attempt %s of %s is open', v_state.active_attempt_id, spacecraft_id),
       'Adopt plans while issuing_enabled is off, or settle that attempt first.');
@@ -98,7 +102,8 @@ begin
     and (p.is_committed or (p.start_time, p.end_time, p.kpp_id) = (start_time, end_time, kpp_id)
       and (p.adopted or exists (select from tgu.plan_issue_attempt a where a.plan_id = p.plan_id)));
   if found then
-    perform core.refuse('TG409', format('plan %s overlaps plan %s, which was issued and is %s', plan_id, v_other.plan_id,
+    perform core.refuse('TG409',
+      format('plan %s overlaps plan %s, which was issued and is %s', plan_id, v_other.plan_id,
       v_other.status), 'See tgu.schedule.');
   end if;
   perform core.record_override('adopt_plan', plan_id::text, note);
@@ -107,7 +112,8 @@ begin
   delete from tgu.planned_plan p
   where p.spacecraft_id = spacecraft_id and (p.start_time, p.end_time, p.kpp_id) = (start_time, end_time, kpp_id);
 
-  insert into tgu.planned_plan (plan_id, spacecraft_id, start_time, end_time, kpp_id, status, cause, accepted_at, adopted)
+  insert into tgu.planned_plan (plan_id, spacecraft_id, start_time, end_time, kpp_id, status, cause, accepted_at,
+    adopted)
   values (plan_id, spacecraft_id, start_time, end_time, kpp_id, 'ACCEPTED', 'ADOPTED', core.now(), true);
 
   update tgu.planned_plan p

@@ -11,7 +11,8 @@ begin
   execute format(
     'create or replace function core.now() returns timestamptz language sql stable parallel safe return %s',
     case when p_running
-      then format('statement_timestamp() + make_interval(secs => %s)', extract(epoch from p_time - statement_timestamp()))
+      then format('statement_timestamp() + make_interval(secs => %s)',
+        extract(epoch from p_time - statement_timestamp()))
       else format('%L::timestamptz', p_time)
     end);
   perform core.wake(work) from unnest(enum_range(null::core.job_kind)::text[] || '{ISSUE,HEARTBEAT}') work;
