@@ -43,7 +43,11 @@ class WireRequest(Request):
 class WireRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
-        return lambda request: handle(WireRequest(request.scope, request.receive))
+
+        async def handle_wire_request(request: Request) -> Response:
+            return await handle(WireRequest(request.scope, request.receive))
+
+        return handle_wire_request
 
 
 def new_router(prefix: str, tag: str) -> APIRouter:
