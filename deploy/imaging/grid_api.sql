@@ -15,7 +15,6 @@ create or replace function imaging.api_request_cells(p_id uuid, p_query jsonb) r
 language plpgsql stable security definer set search_path from current set jit = off as $$
 declare
   v_size  constant double precision := (select g.cell_size_degrees from imaging.grid g);
-  v_limit constant integer := (p_query ->> 'limit')::integer;
   v_after constant integer[] := imaging.cell_after(p_query);
 begin
   perform imaging.require_request(p_id);
@@ -24,13 +23,13 @@ begin
       array_agg(json_build_object(
         'id', c.id, 'bbox', imaging.cell_bbox(imaging.cell_outline(c.cell_row, c.cell_column, v_size)),
         'coveragePercent', c.coverage_percent)),
-      (array_agg(c.id))[count(*)], v_limit)
+      array_agg(c.id), p_query)
     from (
       select c.*, c.cell_row || '-' || c.cell_column as id
       from imaging.request_area a, imaging.cells_of(a.area, v_size) c
       where a.request_id = p_id and (c.cell_row, c.cell_column) > (v_after[1], v_after[2])
       order by c.cell_row, c.cell_column
-      limit v_limit) c);
+      limit imaging.page_size(p_query) + 1) c);
 end $$;
 
 create or replace function imaging.find_cells(p_query jsonb) returns table (id text, outline geometry, document json)
@@ -57,7 +56,7 @@ begin
       else c.cell_column >= v_west or c.cell_column <= v_east
     end)
   order by c.cell_row, c.cell_column
-  limit (p_query ->> 'limit')::integer;
+  limit imaging.page_size(p_query) + 1;
 end $$;
 comment on function imaging.find_cells is 'A page of the priority map, row by row from the south-west.';
 
@@ -65,7 +64,7 @@ create or replace function imaging.api_cells(p_query jsonb) returns json
 language plpgsql stable security definer set search_path from current set jit = off as $$
 begin
   return (
-    select imaging.page(array_agg(c.document), (array_agg(c.id))[count(*)], (p_query ->> 'limit')::integer)
+    select imaging.page(array_agg(c.document), array_agg(c.id), p_query)
     from imaging.find_cells(p_query) c);
 end $$;
 
@@ -76,7 +75,7 @@ begin
     select imaging.as_map(imaging.page(
       array_agg(json_build_object(
         'type', 'Feature', 'id', c.id, 'properties', c.document, 'geometry', imaging.geojson(c.outline))),
-      (array_agg(c.id))[count(*)], (p_query ->> 'limit')::integer))
+      array_agg(c.id), p_query))
     from imaging.find_cells(p_query) c);
 end $$;
 

@@ -13,7 +13,7 @@ language plpgsql set search_path from current as $$
 declare
   v_route imaging.route;
 begin
-  v_route.route_id := imaging.short_text('route_id', p_passport.route_id, 200);
+  v_route.route_id := imaging.short_text('route_id', p_passport.route_id, 255);
   v_route.begins_at := imaging.read_time('begins_at', p_passport.begins_at);
   v_route.ends_at := imaging.read_time('ends_at', p_passport.ends_at);
   if v_route.route_id is null then
@@ -23,7 +23,7 @@ begin
       core.iso(v_route.begins_at), core.iso(v_route.ends_at)));
   end if;
 
-  v_route.spacecraft_id := imaging.short_text('spacecraft_id', p_passport.spacecraft_id, 200);
+  v_route.spacecraft_id := imaging.short_text('spacecraft_id', p_passport.spacecraft_id, 255);
   v_route.polarisation := imaging.read_polarisation(p_passport.polarisation);
   v_route.survey_type := imaging.read_survey_type(coalesce(
     nullif(p_passport.survey_type, ''), case when v_route.polarisation is null then 'OPTICS' else 'RSA' end));
@@ -64,12 +64,12 @@ declare
 begin
   v_outcomes := imaging.match_routes(p_routes);
   return query
-  select p_items[place], 'RouteConflict',
+  select p_items[place], 'CONFLICT',
          format('route %s was received before with other content', p_routes[place].route_id)
   from unnest(array_positions(v_outcomes, 'CONFLICT')) place;
 exception when internal_error or data_exception then
   if v_half = 0 then
-    return query select p_items[1], 'GeometryError', sqlerrm;
+    return query select p_items[1], 'GEOMETRY_FAILED', sqlerrm;
   else
     return query select * from imaging.try_routes(p_items[:v_half], p_routes[:v_half]);
     return query select * from imaging.try_routes(p_items[v_half + 1:], p_routes[v_half + 1:]);
@@ -93,7 +93,7 @@ begin
       v_routes := v_routes || imaging.read_passport(jsonb_populate_record(null::imaging.passport, v_passport));
       v_items := v_items || item;
     exception when sqlstate 'TG422' or data_exception or internal_error then
-      error_class := 'InvalidPassport';
+      error_class := 'INVALID';
       cause := sqlerrm;
       return next;
     end;

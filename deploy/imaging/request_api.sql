@@ -55,6 +55,9 @@ declare
   v_field text;
   v_hint  text;
 begin
+  if not p_body ?| '{endDateTime,importance}' then
+    perform imaging.refuse('body', 'must have endDateTime or importance; nothing else can be changed');
+  end if;
   perform imaging.change_request(
     p_id, (p_body ->> 'endDateTime')::timestamptz, (p_body ->> 'importance')::double precision);
   return imaging.api_request(p_id);
@@ -64,18 +67,12 @@ exception when sqlstate 'TG422' then
   return null;
 end $$;
 
-create or replace function imaging.api_delete_request(p_id uuid) returns json
-language plpgsql security definer set search_path from current as $$
-begin
-  perform imaging.delete_request(p_id);
-  return imaging.api_request(p_id);
-end $$;
-
 -- Planned afresh for each call, so that the filters that are not given fall away and the others pick their index.
 create or replace function imaging.find_requests(p_query jsonb) returns setof imaging.request
 language plpgsql stable set search_path from current set plan_cache_mode = force_custom_plan as $$
 declare
-  v_status constant imaging.request_status := (p_query ->> 'status')::imaging.request_status;
+  v_status constant imaging.request_status[] := array(
+    select s::imaging.request_status from jsonb_array_elements_text(p_query -> 'status') s);
   v_type   constant imaging.survey_type := (p_query ->> 'surveyType')::imaging.survey_type;
   v_name   constant text := lower(p_query ->> 'name');
   v_from   constant timestamptz := (p_query ->> 'from')::timestamptz;
@@ -91,7 +88,7 @@ begin
   select r.*
   from imaging.request r
   left join imaging.request_area a using (request_id)
-  where case when v_status is null then r.status <> 'DELETED' else r.status = v_status end
+  where case cardinality(v_status) when 0 then r.status <> 'DELETED' else r.status = any (v_status) end
     and (v_type is null or r.survey_type = v_type)
     and (v_name is null or strpos(lower(r.name), v_name) > 0)
     and (v_from is null or r.ends_at >= v_from)
@@ -99,7 +96,7 @@ begin
     and (v_boxes is null or st_intersects(v_boxes[1], a.area) or st_intersects(v_boxes[2], a.area))
     and (v_after is null or (r.created_at, r.request_id) < (v_before, v_after))
   order by r.created_at desc, r.request_id desc
-  limit (p_query ->> 'limit')::integer;
+  limit imaging.page_size(p_query) + 1;
 end $$;
 comment on function imaging.find_requests is 'A page of requests, newest first. Deleted ones come only when asked for.';
 
@@ -107,9 +104,7 @@ create or replace function imaging.api_requests(p_query jsonb) returns json
 language plpgsql stable security definer set search_path from current set jit = off as $$
 begin
   return (
-    select imaging.page(
-      array_agg(imaging.request_document(r)::json), (array_agg(r.request_id::text))[count(*)],
-      (p_query ->> 'limit')::integer)
+    select imaging.page(array_agg(imaging.request_document(r)::json), array_agg(r.request_id::text), p_query)
     from imaging.find_requests(p_query) r);
 end $$;
 
@@ -121,14 +116,13 @@ begin
       array_agg(json_build_object(
         'type', 'Feature', 'id', r.request_id, 'properties', imaging.request_document(r),
         'geometry', (select imaging.geojson(a.area) from imaging.request_area a where a.request_id = r.request_id))),
-      (array_agg(r.request_id::text))[count(*)], (p_query ->> 'limit')::integer))
+      array_agg(r.request_id::text), p_query))
     from imaging.find_requests(p_query) r);
 end $$;
 
 create or replace function imaging.api_matches(p_id uuid, p_query jsonb) returns json
 language plpgsql stable security definer set search_path from current set jit = off as $$
 declare
-  v_limit constant integer := (p_query ->> 'limit')::integer;
   v_after constant bigint := coalesce((p_query ->> 'after')::bigint, 0);
 begin
   perform imaging.require_request(p_id);
@@ -137,18 +131,17 @@ begin
       'routeId', m.route_id, 'spacecraftId', m.spacecraft_id,
       'beginDateTime', core.iso(m.begins_at), 'endDateTime', core.iso(m.ends_at), 'matchedAt', core.iso(m.matched_at),
       'outcome', m.outcome, 'refusedFor', m.refused_for, 'uncheckedLimits', m.unchecked,
-      'originalKm2', m.original_km2, 'appliedKm2', m.applied_km2, 'gainedPercent', m.gained_percent)
-        order by m.match_no),
-      max(m.match_no)::text, v_limit)
+      'originalKm2', m.original_km2, 'appliedKm2', m.applied_km2, 'gainedPercent', m.gained_percent)),
+      array_agg(m.match_no::text), p_query)
     from (
       select * from imaging.matches m where m.request_id = p_id and m.match_no > v_after
-      order by m.match_no limit v_limit) m);
+      order by m.match_no limit imaging.page_size(p_query) + 1) m);
 end $$;
 
 revoke all on all routines in schema imaging from public;
 grant execute on function
   imaging.api_request, imaging.api_requests, imaging.api_request_map, imaging.api_matches,
-  imaging.api_create_request, imaging.api_change_request, imaging.api_delete_request
+  imaging.api_create_request, imaging.api_change_request, imaging.delete_request
 to tgu_bridge;
 
 commit;

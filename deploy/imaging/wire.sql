@@ -34,11 +34,16 @@ return jsonb_strip_nulls(jsonb_build_object(
   'completedAt', core.iso((p_request).completed_at),
   'deletedAt', core.iso((p_request).deleted_at)));
 
-create or replace function imaging.page(p_items json[], p_last text, p_limit integer) returns json
+create or replace function imaging.page_size(p_query jsonb) returns integer
+language sql immutable
+return (p_query ->> 'limit')::integer;
+
+create or replace function imaging.page(p_items json[], p_keys text[], p_query jsonb) returns json
 language sql stable
 return json_build_object(
-  'items', coalesce(p_items, '{}'), 'next', case when cardinality(p_items) = p_limit then p_last end);
-comment on function imaging.page is 'A page of a list. A full one names its last item, for the next call''s "after".';
+  'items', coalesce(p_items[:imaging.page_size(p_query)], '{}'),
+  'next', case when cardinality(p_items) > imaging.page_size(p_query) then p_keys[imaging.page_size(p_query)] end);
+comment on function imaging.page is 'A page of a list, given one item more than it holds if there is a next page.';
 
 create or replace function imaging.as_map(p_page json) returns json
 language sql stable

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from tgu_bridge.database import Database, as_jsonb, cause_of, isolate_refusals
 from tgu_bridge.kafka.messages import Decision, WindowsChanged
+from tgu_bridge.kafka.passport import RoutePassport
 from tgu_bridge.settings import KafkaSettings
 from tgu_bridge.wire import BadInput, read_json, validate
 
@@ -34,6 +35,7 @@ class Inbound:
 INBOUND = (
     Inbound("signals", WindowsChanged, "tgu.apply_signals", 2000),
     Inbound("decisions", Decision, "tgu.apply_decisions", 500),
+    Inbound("routes", RoutePassport, "imaging.apply_routes", 200),
 )
 
 

@@ -20,8 +20,8 @@ select results_eq($$
     pg_temp.passport('undated', test.strip(0, 2), '{"ends_at": "soon"}'), '7'::jsonb,
     pg_temp.passport('east', test.strip(1, 2)), pg_temp.passport('surplus', test.strip(0, 2))))
   order by item$$,
-  $$values (2, 'InvalidPassport'), (4, 'RouteConflict'), (5, 'GeometryError'), (6, 'InvalidPassport'),
-           (7, 'InvalidPassport'), (8, 'InvalidPassport')$$,
+  $$values (2, 'INVALID'), (4, 'CONFLICT'), (5, 'GEOMETRY_FAILED'), (6, 'INVALID'),
+           (7, 'INVALID'), (8, 'INVALID')$$,
   'only the items that cannot be applied come back');
 select is(test.matches('a'), '{west CREDITED 50,east CREDITED 50}',
   'the others count, in order, until the request is done');

@@ -1,0 +1,98 @@
+"""What callers send."""
+
+from typing import Annotated, Literal
+from uuid import UUID
+
+from psycopg.types.json import Jsonb
+from pydantic import BeforeValidator, Field
+
+from tgu_bridge.geometry_text import GeometryText
+from tgu_bridge.http.routing import Limit
+from tgu_bridge.wire import CleanText, ValidityTime, WireModel, WireTime
+
+AnyCase = BeforeValidator(lambda word: word.upper() if isinstance(word, str) else word)
+SurveyType = Annotated[Literal["OPTICS", "RSA"], AnyCase]
+Status = Annotated[Literal["ACCEPTED", "ACTIVE", "EXPIRED", "COMPLETED", "DELETED"], AnyCase]
+Bbox = Annotated[
+    CleanText | None,
+    Field(
+        description="`west,south,east,north`. West is the greater across the antimeridian.", examples=["30,50,40,60"]
+    ),
+]
+
+
+class Input(WireModel):
+    def for_sql(self) -> Jsonb:
+        return Jsonb(self.model_dump(mode="json", by_alias=True, exclude_none=True))
+
+
+class Optics(WireModel):
+    resolution: float | None = Field(None, description="The coarsest that will do, in metres.")
+    min_sun_angle: float | None = Field(None, description="The sun's least elevation, in degrees.")
+    max_cloud_cover: float | None = Field(None, description="In percent.")
+
+
+class Radar(WireModel):
+    resolution: float | None = Field(None, description="The coarsest that will do, in metres.")
+    polarisation: CleanText | None = Field(None, description="Channels that a route must all have.", examples=["VV+VH"])
+    interferometry: bool | None = None
+
+
+class NewRequest(Input):
+    id: UUID | None = Field(None, description="Makes the call safe to repeat. Other content under a used id is a 409.")
+    name: CleanText | None = None
+    geometry: GeometryText = Field(
+        description="WKT, or a GeoJSON geometry, Feature or FeatureCollection of polygons on WGS 84.",
+        examples=["POLYGON((37.5 55.7, 37.7 55.7, 37.7 55.8, 37.5 55.8, 37.5 55.7))"],
+    )
+    begin_date_time: WireTime = Field(examples=["2030-03-01T00:00:00Z"])
+    end_date_time: ValidityTime = Field(examples=["2030-04-01T00:00:00Z"])
+    survey_type: SurveyType
+    importance: float | None = Field(None, description="The weight on the priority map; 1 if left out.")
+    coverage_required_percent: float | None = Field(None, description="What completes the request; 100 if left out.")
+    max_roll_angle: float | None = Field(None, description="Degrees off nadir, to either side.")
+    optics: Optics | None = None
+    rsa: Radar | None = None
+
+
+class RequestChange(Input):
+    end_date_time: ValidityTime | None = None
+    importance: float | None = None
+
+
+class RequestQuery(Input):
+    status: list[Status] | None = Field(None, description="Repeat it for several. Without it: all but DELETED.")
+    survey_type: SurveyType | None = None
+    name: CleanText | None = Field(None, description="Part of the name, in any letter case.")
+    from_: WireTime | None = Field(None, alias="from", description="Requests whose window ends at or after this.")
+    to: WireTime | None = Field(None, description="Requests whose window begins at or before this.")
+    bbox: Bbox = None
+    limit: Limit = 100
+    after: UUID | None = None
+
+
+class RequestMapQuery(RequestQuery):
+    limit: int = Field(1000, ge=1, le=10_000, description="The most features in one page.")
+
+
+class MatchPaging(Input):
+    limit: Limit = 100
+    after: str | None = Field(None, pattern=r"^[0-9]{1,10}$")
+
+
+class CellPaging(Input):
+    limit: Limit = 100
+    after: str | None = Field(None, pattern=r"^[0-9]{1,6}-[0-9]{1,6}$")
+
+
+class CellQuery(CellPaging):
+    bbox: Bbox = None
+    min_importance: float | None = None
+
+
+class CellMapQuery(CellQuery):
+    limit: int = Field(100_000, ge=1, le=100_000, description="The most features in one page.")
+
+
+class GridChange(Input):
+    cell_size_degrees: float = Field(examples=[0.5])
