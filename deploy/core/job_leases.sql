@@ -178,20 +178,22 @@ end $$;
 comment on function core.claim_jobs is
   'Leases up to a number of jobs, urgent keys first. It skips jobs that are locked.';
 
-create or replace function core.renew_jobs(p_kind core.job_kind, p_keys text[], p_leases uuid[]) returns void
+create or replace function core.renew_jobs(p_kind core.job_kind, p_keys text[], p_leases uuid[]) returns integer
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
+  v_seconds  constant integer := core.lease_seconds();
   v_held     constant text[] := core.held_jobs(p_kind, p_keys, p_leases);
   v_messages bigint[];
 begin
   with renewed as (
-    update core.job j set locked_until = core.now() + make_interval(secs => core.lease_seconds())
+    update core.job j set locked_until = core.now() + make_interval(secs => v_seconds)
     where j.kind = p_kind and j.key = any (v_held)
     returning j.msg_id)
   select array_agg(msg_id) into v_messages from renewed;
-  perform pgmq.set_vt(core.queue_of(p_kind), v_messages, core.lease_seconds());
+  perform pgmq.set_vt(core.queue_of(p_kind), v_messages, v_seconds);
+  return v_seconds;
 end $$;
-comment on function core.renew_jobs is 'Extends the leases that the caller still holds.';
+comment on function core.renew_jobs is 'Extends the leases that the caller still holds, and says by how many seconds.';
 
 create or replace function core.release_jobs(
   p_kind core.job_kind, p_keys text[], p_leases uuid[], p_delay_seconds integer default 0)
@@ -207,8 +209,8 @@ create or replace function core.fail_jobs(p_kind core.job_kind, p_keys text[], p
 returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 begin
-  perform core.fail_job(p_kind, p_keys[item],
-    p_errors[item]) from unnest(core.held_items(p_kind, p_keys, p_leases)) item;
+  perform core.fail_job(p_kind, p_keys[item], p_errors[item])
+  from unnest(core.held_items(p_kind, p_keys, p_leases)) item;
 end $$;
 comment on function core.fail_jobs is 'Reports the cause of each failure. A report without the lease is ignored.';
 

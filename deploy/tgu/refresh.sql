@@ -97,14 +97,17 @@ begin
     v_result := v_results[v_item];
     v_hash := encode(sha256(convert_to(v_result.payload, 'UTF8')), 'hex');
 
-    select v.payload_hash, v.visibility_to into v_last
+    -- The same body reads differently once a pod's time zone or field names have been mended.
+    select v.visibility_to, v.payload_hash = v_hash
+      and (v.pass_kpp_ids, v.pass_starts, v.pass_ends) = (v_result.kpp_ids, v_result.starts, v_result.ends) as unchanged
+    into v_last
     from tgu.spacecraft_visibility_snapshot v where v.spacecraft_id = v_result.key;
 
     if v_result.starts = '{}' and v_last.visibility_to > v_now then
       perform core.fail_job('REFRESH', v_result.key,
         format('ballistics answered with no passes, while we hold passes until %s', core.iso(v_last.visibility_to)));
       continue;
-    elsif v_hash = v_last.payload_hash then
+    elsif v_last.unchanged then
       update tgu.spacecraft_visibility_snapshot v set fetched_at = v_now where v.spacecraft_id = v_result.key;
     else
       insert into tgu.spacecraft_visibility_snapshot (

@@ -56,8 +56,11 @@ class Fetcher:
             if response.status != 200:
                 raise FetchError(f"{self.service} answered HTTP {response.status}")
             body = bytearray()
-            async for chunk in response.content.iter_chunked(2**16):
-                body += chunk
-                if len(body) > MAX_PAYLOAD_BYTES:
-                    raise FetchError(f"{self.service} answered with more than {MAX_PAYLOAD_BYTES >> 20} MiB")
-            return bytes(body)
+            try:
+                async for chunk in response.content.iter_chunked(2**16):
+                    body += chunk
+                    if max(len(body), response.content_length or 0) > MAX_PAYLOAD_BYTES:
+                        raise FetchError(f"{self.service} answered with more than {MAX_PAYLOAD_BYTES >> 20} MiB")
+                return bytes(body)
+            finally:
+                body.clear()  # an error's traceback would keep it until the job is reported

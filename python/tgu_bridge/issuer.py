@@ -20,6 +20,15 @@ LONGEST_PAUSE_SECONDS = 60
 log = structlog.get_logger()
 
 
+def identifiers(order: Row, reply: Reply) -> dict[str, Any]:
+    return {
+        "spacecraft_id": order.spacecraft_id,
+        "plan_id": order.plan_id,
+        "attempt_id": order.attempt_id,
+        "process_instance_key": reply.instance_key and str(reply.instance_key),
+    }
+
+
 class Issuer:
     """A gateway may answer probes and still swallow starts, and each start that it swallows blocks a spacecraft.
 
@@ -81,20 +90,13 @@ class Issuer:
     async def start(self, orders: Sequence[Row], claimed_at: float) -> list[dict[str, Any]]:
         """Start each order once and report it. `claimed_at` is the monotonic time from just before the claim."""
         replies = await asyncio.gather(*(self.start_in_time(order, claimed_at) for order in orders))
-        reports = [
-            {"attempt_id": order.attempt_id} | reply._asdict() for order, reply in zip(orders, replies, strict=True)
-        ]
+        answered = list(zip(orders, replies, strict=True))
+        reports = [{"attempt_id": order.attempt_id} | reply._asdict() for order, reply in answered]
         outcomes = dict(await self.database.insist("tgu.report_starts", as_jsonb(reports)))
 
         results = []
-        for order, reply in zip(orders, replies, strict=True):
-            result = {
-                "spacecraft_id": order.spacecraft_id,
-                "plan_id": order.plan_id,
-                "attempt_id": order.attempt_id,
-                "status": outcomes[order.attempt_id],
-                "process_instance_key": reply.instance_key and str(reply.instance_key),
-            }
+        for order, reply in answered:
+            result = identifiers(order, reply) | {"status": outcomes[order.attempt_id]}
             STARTS.labels(result["status"]).inc()
             ISSUE_LATENESS.observe(max(order.late_seconds, 0))
             (log.info if reply.code == "OK" else log.warning)("start", **result, code=reply.code, detail=reply.detail)
@@ -105,4 +107,7 @@ class Issuer:
         # Past its lease an operator may have settled this attempt, and the plan may be on its way under another.
         if time.monotonic() - claimed_at >= order.start_within_seconds:
             return Reply("NOT_SENT", detail="the pod was held up after its claim")
-        return await self.zeebe.start(order)
+        reply = await self.zeebe.start(order)
+        # If this pod dies before it can report, this line is what settles the attempt.
+        log.info("gateway answered", **identifiers(order, reply), code=reply.code)
+        return reply

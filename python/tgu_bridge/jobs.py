@@ -74,7 +74,8 @@ class JobWorker:
         elif self.waiting or not room or any(claim.alone for claim in self.running.values()):
             await self.wakeups.sleep(self.kind.name)
         elif claims := await self.database.insist(self.kind.claim_function, self.pod_id, room):
-            self.lease_seconds = claims[0].lease_seconds
+            # Jobs that are already running may hold a shorter lease.
+            self.lease_seconds = min(claim.lease_seconds for claim in [claims[0], *self.running.values()])
             for claim in claims:
                 (self.waiting.append if claim.alone else self.start)(claim)
         else:
@@ -133,4 +134,4 @@ class JobWorker:
                 renewed_at = clock()
             elif clock() - renewed_at >= self.lease_seconds / 4:
                 renewed_at = clock()
-                await self.database.insist("core.renew_jobs", self.kind.name, *leases(claims))
+                [(self.lease_seconds,)] = await self.database.insist("core.renew_jobs", self.kind.name, *leases(claims))

@@ -1,32 +1,75 @@
 """NSI, the reference-data service that lists spacecraft, and the SYNC job that reads it."""
 
+import re
 from collections.abc import Sequence
+from datetime import date, datetime, time
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter
+import structlog
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationInfo, field_validator
 
 from tgu_bridge.database import Database, Row, as_jsonb
 from tgu_bridge.fetching import Fetcher
 from tgu_bridge.jobs import JobKind, Result
 from tgu_bridge.settings import NsiSettings
-from tgu_bridge.wire import BadInput, CleanText, ValidityTime, WireId, WireModel, read_id, read_json, validate
+from tgu_bridge.wire import BadInput, ValidityTime, WireModel, clean_text, read_id, read_json, validate
 
 MAX_PLATFORMS = 200_000
+MAX_LABEL_LENGTH = 1024
 
-NoradId = Annotated[int, Field(gt=0, lt=10**9), BeforeValidator(read_id)]
-# A column is sized for people to read, and no name is worth failing a whole fleet's sync for.
-Label = Annotated[CleanText, AfterValidator(lambda text: text[:1024])]
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_FOR_EVER = re.compile(r"(0001|9999)-|\[(1|9999),")
+
+log = structlog.get_logger()
+
+
+def _is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def _read_norad_id(value: object) -> str | None:
+    """Catalogues write nothing, or 0, for a spacecraft that is not launched yet."""
+    return None if _is_blank(value) or (text := read_id(value)) == "0" else text
+
+
+def _read_label(value: object) -> str | None:
+    """No description is worth failing a whole fleet's sync for."""
+    return None if _is_blank(value) or isinstance(value, dict | list) else clean_text(str(value))[:MAX_LABEL_LENGTH]
+
+
+NoradId = Annotated[Annotated[int, Field(gt=0, lt=10**9)] | None, BeforeValidator(_read_norad_id)]
+Label = Annotated[str | None, BeforeValidator(_read_label)]
 
 
 class Platform(WireModel):
-    norad_id: NoradId
-    nsi_id: WireId | None = Field(None, alias="id")
-    business_key: WireId | None = None
-    name: Label | None = None
-    status: Label | None = None
-    mission: Label | None = None
+    norad_id: NoradId = None
+    nsi_id: Label = Field(None, alias="id")
+    business_key: Label = None
+    name: Label = None
+    status: Label = None
+    mission: Label = None
     valid_from: ValidityTime | None = None
     valid_to: ValidityTime | None = None
+
+    @field_validator("status", mode="before")
+    @classmethod
+    def _status_is_plain(cls, value: object) -> object:
+        """Read as no status, it would deactivate the spacecraft."""
+        if isinstance(value, dict | list):
+            raise ValueError("expected text or a number")
+        return value
+
+    @field_validator("valid_from", "valid_to", mode="before")
+    @classmethod
+    def _read_bound(cls, value: object, info: ValidationInfo) -> object:
+        """A bare date is that whole day, and the years 1 and 9999 are no bound at all."""
+        if _is_blank(value) or _FOR_EVER.match(str(value)):
+            return None
+        if isinstance(value, list) and len(value) == 3 and all(type(part) is int for part in value):
+            value = "{:04}-{:02}-{:02}".format(*value)
+        if isinstance(value, str) and _DATE.fullmatch(value):
+            return datetime.combine(date.fromisoformat(value), time.max if info.field_name == "valid_to" else time.min)
+        return value
 
 
 PLATFORMS = TypeAdapter(Annotated[list[Platform], Field(max_length=MAX_PLATFORMS, fail_fast=True)])
@@ -42,9 +85,15 @@ class Nsi(Fetcher):
 
     def parse(self, body: bytes) -> list[Platform]:
         try:
-            return validate(PLATFORMS, read_json(body), self.settings.wire_timezone)
+            records = validate(PLATFORMS, read_json(body), self.settings.wire_timezone)
         except BadInput as error:
             raise BadInput(f"NSI's reply is malformed: {error}") from None
+        platforms = [record for record in records if record.norad_id]
+        if records and not platforms:
+            raise BadInput("NSI's reply is malformed: no record has a noradId")
+        if len(platforms) < len(records):
+            log.warning("NSI records without a noradId are skipped", count=len(records) - len(platforms))
+        return platforms
 
 
 def sync_job(nsi: Nsi) -> JobKind:

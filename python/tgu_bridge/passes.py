@@ -9,7 +9,6 @@ from tgu_bridge.wire import BadInput, iso_utc, read_id, read_json, shown, time_r
 # A polar orbiter makes about 5,000 passes over 36 stations in 30 days.
 MAX_PASSES = 100_000
 MAX_PAYLOAD_BYTES = 32 * 2**20
-MAX_JSON_VALUES = 2_000_000  # bounds memory: a parsed `[]` takes twenty times its text
 
 _Window = tuple[datetime, str, datetime]
 """Start, station and end: sorts in the order of the result."""
@@ -27,8 +26,6 @@ def parse_passes(body: bytes, zone: tzinfo, fields: PassFields = PassFields()) -
     """The passes by start and station: none is empty, and those of one station do not overlap."""
     if len(body) > MAX_PAYLOAD_BYTES:
         raise BadInput(f"the payload is larger than the limit of {MAX_PAYLOAD_BYTES // 2**20} MiB")
-    if len(body) > MAX_JSON_VALUES and sum(map(body.count, b",[{")) > MAX_JSON_VALUES:
-        raise BadInput(f"the payload holds more than the limit of {MAX_JSON_VALUES:,} JSON values")
     items = read_json(body)
     if not isinstance(items, list):
         raise BadInput(f"expected a JSON list of passes, not {shown(items)}")

@@ -1,6 +1,8 @@
 """What a pod reads from its environment: one class per outside system. Business settings live in the database."""
 
 import os
+import re
+from contextlib import suppress
 from difflib import get_close_matches
 from ipaddress import ip_address
 from pathlib import Path
@@ -8,7 +10,16 @@ from typing import Annotated, Literal, Self, TypeVar
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
-from pydantic import AfterValidator, Field, HttpUrl, SecretStr, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    FilePath,
+    HttpUrl,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from tgu_bridge.errors import UserError
@@ -21,18 +32,36 @@ Settings = TypeVar("Settings", bound=BaseSettings)
 
 
 def _check_database_url(url: SecretStr) -> SecretStr:
-    try:
-        conninfo_to_dict(url.get_secret_value())
-    except psycopg.Error:
-        # libpq's own message quotes the URL, password included.
-        raise ValueError("expected postgresql://user:password@host:port/database") from None
-    return url
+    """libpq's messages quote the URL, or the part of a password that it took for a host or a port."""
+    with suppress(psycopg.Error):
+        parts = conninfo_to_dict(url.get_secret_value())
+        if "@" not in str(parts.get("host", ""))[1:] and re.fullmatch(r"[\d,]*", str(parts.get("port", ""))):
+            return url
+    raise ValueError("expected postgresql://user:password@host:port/database; percent-encode the password")
+
+
+def _check_address(address: str) -> str:
+    if not (found := re.fullmatch(r"[^/\s]+:(\d{1,5})", address)) or int(found[1]) > 65535:
+        raise ValueError("expected host:port")
+    return address
+
+
+def _check_headers(headers: dict[str, SecretStr]) -> dict[str, SecretStr]:
+    if any(re.search(r"[\r\n\0]", name + text.get_secret_value()) for name, text in headers.items()):
+        raise ValueError("a header must not hold a line break or a NUL")
+    return headers
+
+
+def _check_one_login(service: str, url: HttpUrl, headers: dict[str, SecretStr]) -> None:
+    if url.username and "authorization" in map(str.lower, headers):
+        raise ValueError(f"give a login in TGU_{service}_URL or an Authorization in TGU_{service}_HEADERS, not both")
 
 
 DatabaseUrl = Annotated[SecretStr, AfterValidator(_check_database_url)]
+Headers = Annotated[dict[str, SecretStr], AfterValidator(_check_headers), Field(default_factory=dict)]
 Seconds = Annotated[float, Field(gt=0, le=3600)]
 Concurrency = Annotated[int, Field(ge=1, le=1000)]
-Token = Annotated[SecretStr, Field(min_length=1)]
+Token = Annotated[SecretStr, Field(min_length=1), BeforeValidator(str.strip)]
 TopicName = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{1,240}$")]
 
 
@@ -41,7 +70,7 @@ class Environment(BaseSettings):
 
 
 class LogSettings(Environment):
-    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
 
 
 class DatabaseSettings(Environment):
@@ -56,13 +85,23 @@ class FetchSettings(WireSettings):
 
 class NsiSettings(FetchSettings):
     nsi_url: HttpUrl
-    nsi_headers: dict[str, SecretStr] = Field(default_factory=dict)
+    nsi_headers: Headers
+
+    @model_validator(mode="after")
+    def _one_login(self) -> Self:
+        _check_one_login("NSI", self.nsi_url, self.nsi_headers)
+        return self
 
 
 class BallisticsSettings(FetchSettings):
     ballistics_url: HttpUrl
-    ballistics_headers: dict[str, SecretStr] = Field(default_factory=dict)
+    ballistics_headers: Headers
     ballistics_concurrency: Concurrency = 16
+
+    @model_validator(mode="after")
+    def _one_login(self) -> Self:
+        _check_one_login("BALLISTICS", self.ballistics_url, self.ballistics_headers)
+        return self
 
 
 class KafkaSettings(WireSettings):
@@ -78,12 +117,12 @@ class KafkaSettings(WireSettings):
 
 
 class ZeebeSettings(WireSettings):
-    zeebe_address: Annotated[str, Field(pattern=r"^[^/\s]+:\d+$")]
+    zeebe_address: Annotated[str, AfterValidator(_check_address)]
     zeebe_process_id: str = "createSatelliteMission"
     zeebe_timeout_seconds: Seconds = 15
     zeebe_concurrency: Concurrency = 32
     zeebe_tls: bool = False
-    zeebe_ca_file: Path | None = None
+    zeebe_ca_file: FilePath | None = None
     zeebe_oauth_url: HttpUrl | None = None
     zeebe_client_id: str | None = None
     zeebe_client_secret: SecretStr | None = None
@@ -95,6 +134,8 @@ class ZeebeSettings(WireSettings):
         given = [value is not None for value in (self.zeebe_oauth_url, self.zeebe_client_id, self.zeebe_client_secret)]
         if any(given) and not all(given):
             raise ValueError("OAuth needs all of TGU_ZEEBE_OAUTH_URL, TGU_ZEEBE_CLIENT_ID and TGU_ZEEBE_CLIENT_SECRET")
+        if str(self.zeebe_oauth_url).startswith("http:") and not os.environ.get("OAUTHLIB_INSECURE_TRANSPORT"):
+            raise ValueError("TGU_ZEEBE_OAUTH_URL: expected https, unless OAUTHLIB_INSECURE_TRANSPORT=1 is set")
         if self.zeebe_ca_file and not os.access(self.zeebe_ca_file, os.R_OK):
             raise ValueError(f"TGU_ZEEBE_CA_FILE: cannot read {self.zeebe_ca_file}")
         return self
@@ -136,7 +177,9 @@ def load(group: type[Settings]) -> Settings:
         return group(_secrets_dir=secrets)
     except SettingsError as error:
         name = next(name for name in group.model_fields if f'"{name}"' in str(error))
-        raise UserError(f"{PREFIX}{name.upper()}: expected a JSON object") from None
+        unreadable = isinstance(error.__cause__, OSError | UnicodeDecodeError)
+        cause = "cannot read its file" if unreadable else "expected a JSON object"
+        raise UserError(f"{PREFIX}{name.upper()}: {cause}") from None
     except ValidationError as error:
         problems = []
         for problem in error.errors(include_input=False):

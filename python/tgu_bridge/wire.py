@@ -16,6 +16,7 @@ from pydantic.alias_generators import to_camel
 from tgu_bridge.errors import UserError
 
 MAX_NESTING = 64
+MAX_JSON_VALUES = 2_000_000  # bounds memory: a parsed `[]` takes twenty times its text
 MAX_ID_LENGTH = 255
 PLAUSIBLE_YEARS = range(1950, 2200)
 
@@ -57,6 +58,8 @@ _DECODER = json.JSONDecoder(parse_float=_Fraction.read, parse_constant=_Fraction
 
 def read_json(data: bytes) -> Any:
     """The JSON value in `data`. Unlike pydantic's parser, this one lets a lone surrogate through to be cleaned."""
+    if len(data) > MAX_JSON_VALUES and sum(map(data.count, b",[{")) > MAX_JSON_VALUES:
+        raise BadInput(f"more than the limit of {MAX_JSON_VALUES:,} JSON values")
     try:
         text = data.decode("utf-8-sig")
         if not text or text.isspace():

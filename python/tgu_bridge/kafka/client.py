@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from confluent_kafka import KafkaException, Producer
+from confluent_kafka import Consumer, KafkaException, Producer
 from pydantic import SecretStr
 
 from tgu_bridge.errors import UserError
@@ -32,12 +32,37 @@ def client_properties(settings: KafkaSettings) -> dict[str, Any]:
     }
 
 
+def producer_properties(settings: KafkaSettings) -> dict[str, Any]:
+    # A missing topic must be reported before the message times out, or it would look like an outage for ever.
+    tuning = {"message.timeout.ms": 30_000, "topic.metadata.propagation.max.ms": 10_000}
+    like_java = {"partitioner": "murmur2_random"}
+    guarantees = {"enable.idempotence": True, "acks": "all"}
+    return tuning | like_java | client_properties(settings) | guarantees
+
+
+def consumer_properties(settings: KafkaSettings, group: str) -> dict[str, Any]:
+    tuning = {
+        "auto.offset.reset": "earliest",
+        "auto.commit.interval.ms": 500,
+        "statistics.interval.ms": 5000,
+        "queued.max.messages.kbytes": 8192,
+        "fetch.queue.backoff.ms": 10,
+    }
+    # librdkafka commits only what store_offsets has given it: in the background, at a rebalance and on close.
+    guarantees = {"enable.auto.offset.store": False, "enable.auto.commit": True, "group.id": group}
+    return tuning | client_properties(settings) | guarantees
+
+
 def check_properties(settings: KafkaSettings) -> None:
-    """librdkafka judges its properties when a client is made. This one is given no broker to connect to."""
+    """librdkafka judges its properties when a client is made. These are given no broker to connect to."""
+    offline = {"bootstrap.servers": None, "log_level": 0}
     try:
-        Producer(client_properties(settings) | {"bootstrap.servers": None})
+        Producer(producer_properties(settings) | offline)
+        Consumer(consumer_properties(settings, "check") | offline).close()
     except KafkaException as error:
         raise UserError(f"TGU_KAFKA_PROPERTIES: {error.args[0].str()}") from None
+    except (TypeError, ValueError) as error:
+        raise UserError(f"TGU_KAFKA_PROPERTIES: {error}") from None
 
 
 class ClientThread(ThreadPoolExecutor):

@@ -12,7 +12,7 @@ import structlog
 from confluent_kafka import Consumer, KafkaException, Message
 
 from tgu_bridge.database import Database
-from tgu_bridge.kafka.client import POLL_SECONDS, ClientThread, client_properties
+from tgu_bridge.kafka.client import POLL_SECONDS, ClientThread, consumer_properties
 from tgu_bridge.kafka.topics import Inbound, Verdict, apply_messages
 from tgu_bridge.metrics import CONSUMER_LAG, MESSAGES
 from tgu_bridge.settings import KafkaSettings
@@ -32,17 +32,8 @@ class TopicConsumer:
         self.topic = inbound.topic(settings)
 
     def open(self) -> Consumer:
-        tuning = {
-            "auto.offset.reset": "earliest",
-            "auto.commit.interval.ms": 500,
-            "statistics.interval.ms": 5000,
-            "queued.max.messages.kbytes": 8192,
-            "fetch.queue.backoff.ms": 10,
-        }
-        # librdkafka commits only what store_offsets has given it: in the background, at a rebalance and on close.
-        guarantees = {"enable.auto.offset.store": False, "enable.auto.commit": True}
-        identity = {"group.id": self.inbound.group(self.settings), "stats_cb": self.note_lag}
-        consumer = Consumer(tuning | client_properties(self.settings) | guarantees | identity)
+        properties = consumer_properties(self.settings, self.inbound.group(self.settings))
+        consumer = Consumer(properties | {"stats_cb": self.note_lag})
         consumer.subscribe([self.topic])
         return consumer
 

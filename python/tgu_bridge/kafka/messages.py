@@ -1,5 +1,6 @@
 """The planning messages that the pod consumes. Field names are those of the SQL types that receive them."""
 
+import json
 from typing import Annotated, Literal
 from uuid import UUID
 
@@ -9,11 +10,16 @@ from tgu_bridge.nsi import NoradId
 from tgu_bridge.wire import CleanText, WireId, WireModel, WireTime
 
 
+def _as_text(reason: object) -> object:
+    """A decision that is lost over the form of its reason would block a spacecraft."""
+    return reason if reason is None or isinstance(reason, str) else json.dumps(reason, ensure_ascii=False)
+
+
 class WindowsChanged(WireModel):
     """Only a signal to read the passes again, so its other fields are not read and cannot spoil it."""
 
     spacecraft_id: WireId
-    norad_id: NoradId | None = None
+    norad_id: NoradId = None
 
 
 class Decision(WireModel):
@@ -25,4 +31,4 @@ class Decision(WireModel):
         Literal["ACCEPTED", "REJECTED"], BeforeValidator(lambda word: word.upper() if isinstance(word, str) else word)
     ]
     decision_time: WireTime
-    reason: CleanText | None = None
+    reason: Annotated[CleanText | None, BeforeValidator(_as_text)] = None

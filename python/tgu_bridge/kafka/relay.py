@@ -9,7 +9,7 @@ from confluent_kafka import KafkaError, KafkaException, Message, Producer
 from tgu_bridge.database import Database, Row
 from tgu_bridge.errors import UserError
 from tgu_bridge.jobs import JobKind, JobWorker, Postponed, Result, leases
-from tgu_bridge.kafka.client import POLL_SECONDS, ClientThread, client_properties
+from tgu_bridge.kafka.client import POLL_SECONDS, ClientThread, producer_properties
 from tgu_bridge.settings import KafkaSettings
 from tgu_bridge.wakeups import Wakeups
 
@@ -38,11 +38,7 @@ class Relay:
         self.new_worker = partial(JobWorker, kind, database, wakeups, pod_id)
 
     async def run(self) -> None:
-        # A missing topic must be reported before the message times out, or it would look like an outage for ever.
-        tuning = {"message.timeout.ms": 30_000, "topic.metadata.propagation.max.ms": 10_000}
-        tuning_like_java = {"partitioner": "murmur2_random"}
-        guarantees = {"enable.idempotence": True, "acks": "all"}
-        self.producer = Producer(tuning | tuning_like_java | client_properties(self.settings) | guarantees)
+        self.producer = Producer(producer_properties(self.settings))
         with ClientThread() as thread:
             async with asyncio.TaskGroup() as group:
                 reports = group.create_task(self.serve_reports(thread))
