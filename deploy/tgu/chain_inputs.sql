@@ -34,13 +34,15 @@ begin
     r.target_plan_duration, r.target_plan_duration_delta, r.min_reissue_lead, r.pass_drift_tolerance,
     coalesce(pass.kpp_ids, '{}'), coalesce(pass.starts, '{}'), coalesce(pass.ends, '{}'),
     coalesce(plan.starts, '{}'), coalesce(plan.ends, '{}'), coalesce(plan.kpp_ids, '{}'),
-      coalesce(plan.end_kpp_ids, '{}'),
+    coalesce(plan.end_kpp_ids, '{}'),
     (select count(*) > 0 from tgu.plan_issue_attempt a where a.plan_id = plan.ids[1]),
     coalesce(plan.spent_starts, '{}'), last.end_time, last.end_kpp_id
   from tgu.settings r, unnest(p_claims) j
   join tgu.spacecraft_planning_state s on s.spacecraft_id = j.key
   join tgu.spacecraft_snapshot c using (spacecraft_id)
-  left join tgu.spacecraft_visibility_snapshot v on v.spacecraft_id = s.spacecraft_id and c.active
+  -- Passes fetched on a signal's word, before NSI listed the spacecraft, may be another's.
+  left join tgu.spacecraft_visibility_snapshot v
+    on v.spacecraft_id = s.spacecraft_id and v.norad_id = c.norad_id and c.active
   left join lateral (select * from tgu.committed_end e where e.spacecraft_id = s.spacecraft_id limit 1) last on true
   left join lateral (
     select v.pass_kpp_ids, v.pass_starts, v.pass_ends

@@ -4,16 +4,14 @@ begin;
 create type tgu.link as (start_time timestamptz, end_time timestamptz, kpp_id text, end_kpp_id text);
 create type tgu.calculated_chain as (key text, lease uuid, revision bigint, links tgu.link[]);
 
-create or replace function tgu.check_chain(p_spacecraft_id text, p_links tgu.link[]) returns void
-language plpgsql as $$
+create or replace function tgu.is_sound_chain(p_spacecraft_id text, p_links tgu.link[]) returns boolean
+language plpgsql stable as $$
 begin
-  if exists (select from generate_series(2, cardinality(p_links)) i
-    where p_links[i].start_time <> p_links[i - 1].end_time)
-    or p_links[1].start_time < (select e.end_time from tgu.committed_end e where e.spacecraft_id = p_spacecraft_id)
-  then
-    perform core.refuse('TG422', format('the chain of %s is broken, or overlaps a committed plan', p_spacecraft_id),
-      'Each plan starts where the one before it ends.', 'links');
-  end if;
+  return not exists (
+    select from generate_subscripts(p_links, 1) i
+    where p_links[i].end_time <= p_links[i].start_time or p_links[i].start_time <> p_links[i - 1].end_time
+  ) and not exists (
+    select from tgu.committed_end e where e.spacecraft_id = p_spacecraft_id and e.end_time > p_links[1].start_time);
 end $$;
 
 create or replace function tgu.replace_chain(p_spacecraft_id text, p_links tgu.link[]) returns void
@@ -22,14 +20,12 @@ declare
   v_now   constant timestamptz := core.now();
   v_state tgu.spacecraft_planning_state;
 begin
-  perform tgu.check_chain(p_spacecraft_id, p_links);
-
   update tgu.spacecraft_planning_state s set chain_version = s.chain_version + 1, updated_at = v_now
   where s.spacecraft_id = p_spacecraft_id
   returning * into v_state;
 
-  insert into tgu.planned_plan
-    as p (spacecraft_id, start_time, end_time, kpp_id, end_kpp_id, base_plan_id, chain_version)
+  insert into tgu.planned_plan as p (
+    spacecraft_id, start_time, end_time, kpp_id, end_kpp_id, base_plan_id, chain_version)
   select p_spacecraft_id, l.start_time, l.end_time, l.kpp_id, l.end_kpp_id, v_state.current_base_plan_id,
     v_state.chain_version
   from unnest(p_links) l
@@ -85,11 +81,14 @@ begin
   loop
     if not v_chain.is_current then
       v_stale := v_stale || v_chain.key;
-      continue;
-    elsif v_chain.links <> v_chain.stored_links then
+    elsif v_chain.links = v_chain.stored_links then
+      v_stored := v_stored || v_chain.key;
+    elsif tgu.is_sound_chain(v_chain.key, v_chain.links) then
       perform tgu.replace_chain(v_chain.key, v_chain.links);
+      v_stored := v_stored || v_chain.key;
+    else
+      perform core.fail_job('REBUILD', v_chain.key, 'the chain is broken, or overlaps a committed plan');
     end if;
-    v_stored := v_stored || v_chain.key;
   end loop;
 
   perform core.requeue_jobs('REBUILD', v_stale);

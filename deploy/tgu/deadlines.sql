@@ -50,20 +50,27 @@ begin
   return cardinality(v_locked);
 end $$;
 
+create or replace view tgu.prunable_plan as
+select p.plan_id, p.spacecraft_id, p.end_time
+from tgu.planned_plan p
+join tgu.spacecraft_planning_state s using (spacecraft_id)
+where p.plan_id is distinct from s.current_base_plan_id and p.plan_id is distinct from s.active_plan_id;
+comment on view tgu.prunable_plan is 'The plans that retention deletes once they have ended long enough ago.';
+
 create or replace function tgu.prune_plans(p_before timestamptz, p_limit integer) returns integer
 language plpgsql as $$
 declare
+  v_ended  uuid[];
+  v_locked text[];
   v_pruned integer;
 begin
+  select array_agg(e.plan_id), tgu.lock_free_spacecraft(array_agg(distinct e.spacecraft_id), p_limit)
+  into v_ended, v_locked
+  from (select p.* from tgu.prunable_plan p where p.end_time < p_before order by p.end_time limit p_limit) e;
+
   delete from tgu.planned_plan d
   where d.plan_id = any (array(
-    select p.plan_id from tgu.planned_plan p
-    join tgu.spacecraft_planning_state s using (spacecraft_id)
-    where p.end_time < p_before
-      and p.plan_id is distinct from s.current_base_plan_id and p.plan_id is distinct from s.active_plan_id
-    order by p.end_time
-    limit p_limit
-    for update of p skip locked));
+    select p.plan_id from tgu.prunable_plan p where p.plan_id = any (v_ended) and p.spacecraft_id = any (v_locked)));
   get diagnostics v_pruned = row_count;
   return v_pruned;
 end $$;
@@ -71,6 +78,6 @@ comment on function tgu.prune_plans is
   'Deletes ended plans with their attempts, history and event ids; never a base or active plan.';
 
 revoke all on all routines in schema tgu from public;
-grant select on tgu.overdue_attempt to tgu_reader;
+grant select on tgu.overdue_attempt, tgu.prunable_plan to tgu_reader;
 
 commit;

@@ -54,7 +54,9 @@ declare
 begin
   -- Creates or locks, in one pass in id order. The rest of the fleet goes on issuing meanwhile.
   insert into tgu.spacecraft_planning_state (spacecraft_id)
-  select id from unnest(v_activated || v_deactivated) id order by id
+  select id from unnest(v_activated || v_deactivated) id
+  where exists (select from core.job j where j.kind = 'SYNC' and j.lease = p_lease)
+  order by id
   on conflict (spacecraft_id) do update set updated_at = excluded.updated_at where false;
 
   if core.held_jobs('SYNC', '{fleet}', array[p_lease]) = '{}' then

@@ -53,7 +53,8 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
   v_outage tgu.station_outage;
 begin
-  update tgu.station_outage o set lifted_at = core.now() where o.outage_id = outage_id and o.lifted_at is null
+  update tgu.station_outage o set lifted_at = core.now()
+  where o.outage_id = outage_id and o.lifted_at is null and o.ends_at > core.now()
   returning * into v_outage;
   if not found then
     perform core.refuse('TG404', format('there is no outage %s in force', outage_id), 'See tgu.outage_in_force.',

@@ -29,7 +29,8 @@ language sql stable rows 1
 begin atomic
   select v.pass_starts[i], v.pass_ends[i]
   from tgu.spacecraft_visibility_snapshot v, tgu.settings s, unnest(array_positions(v.pass_kpp_ids, p_kpp_id)) i
-  where v.spacecraft_id = p_spacecraft_id and p_at between v.pass_starts[i] - s.pass_drift_tolerance and v.pass_ends[i]
+  where v.spacecraft_id = p_spacecraft_id
+    and p_at >= v.pass_starts[i] - s.pass_drift_tolerance and p_at < v.pass_ends[i]
   limit 1;
 end;
 comment on function tgu.upload_pass is

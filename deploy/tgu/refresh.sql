@@ -101,7 +101,8 @@ begin
     select v.visibility_to, v.payload_hash = v_hash
       and (v.pass_kpp_ids, v.pass_starts, v.pass_ends) = (v_result.kpp_ids, v_result.starts, v_result.ends) as unchanged
     into v_last
-    from tgu.spacecraft_visibility_snapshot v where v.spacecraft_id = v_result.key;
+    from tgu.spacecraft_visibility_snapshot v
+    where v.spacecraft_id = v_result.key and v.norad_id = v_result.norad_id;
 
     if v_result.starts = '{}' and v_last.visibility_to > v_now then
       perform core.fail_job('REFRESH', v_result.key,

@@ -28,6 +28,8 @@ create table tgu.settings (
   constraint drift_tolerance_is_0_to_1_hour check (pass_drift_tolerance between '0' and '1 hour'),
   constraint update_delay_is_1_minute_to_30_days check (external_update_delay between '1 minute' and '30 days'),
   constraint lookahead_is_1_hour_to_31_days check (external_points_lookahead between '1 hour' and '31 days'),
+  constraint lookahead_is_longer_than_a_plan
+    check (external_points_lookahead > target_plan_duration + target_plan_duration_delta),
   constraint allowed_statuses_is_null_or_not_empty check (cardinality(allowed_statuses) > 0),
   constraint decision_timeout_is_0_to_30_days check (decision_timeout between '0' and '30 days')
 );

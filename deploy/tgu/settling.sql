@@ -49,6 +49,7 @@ declare
   v_cutoff   constant timestamptz := (select v_now + s.min_reissue_lead from tgu.settings s);
   v_replan   text[];
   v_expired  text[];
+  v_returned text[];
   v_reason   text;
 begin
   if coalesce(cardinality(p_settlements), 0) = 0 then
@@ -84,14 +85,20 @@ begin
         chain_version = s.chain_version + p.accepted::integer, revision = s.revision + 1, updated_at = v_now
     from plan p
     where s.spacecraft_id = p.spacecraft_id)
-  select array_agg(p.spacecraft_id) filter (where p.active), array_agg(p.spacecraft_id)
-    filter (where p.status = 'EXPIRED'),
-    case when bool_and(p.accepted) then 'PLAN_ACCEPTED' when bool_or(p.accepted)
-      then 'PLAN_DECIDED' else 'PLAN_RETURNED' end
-  into v_replan, v_expired, v_reason
+  select array_agg(p.spacecraft_id) filter (where p.active),
+    array_agg(p.spacecraft_id) filter (where p.status = 'EXPIRED'),
+    array_agg(p.plan_id::text) filter (where not p.accepted),
+    case
+      when bool_and(p.accepted) then 'PLAN_ACCEPTED' when bool_or(p.accepted) then 'PLAN_DECIDED' else 'PLAN_RETURNED'
+    end
+  into v_replan, v_expired, v_returned, v_reason
   from plan p;
 
-  perform tgu.promote_next_plans(v_expired) where v_expired is not null;
+  if v_returned is not null then
+    -- A plan is flagged only for what befell it while it was committed.
+    delete from core.flag f where f.subject = any (v_returned);
+    perform tgu.promote_next_plans(v_expired);
+  end if;
   perform core.enqueue('REBUILD', v_replan, v_reason);
   perform core.wake('ISSUE');
 end $$;

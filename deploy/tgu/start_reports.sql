@@ -21,7 +21,7 @@ declare
   v_started   uuid[];
   v_ambiguous uuid[];
   v_refused   tgu.settlement[];
-  v_disputed  uuid[];
+  v_disputed  tgu.start_report[];
 begin
   perform tgu.lock_attempts(array(select r.attempt_id from unnest(v_reports) r));
 
@@ -33,23 +33,23 @@ begin
         start_error = case when r.code <> 'OK' then left(concat_ws(': ', r.code, r.detail), 1000) end
     from unnest(v_reports) r
     where a.attempt_id = r.attempt_id
-    returning a.attempt_id, a.status, a.status in ('STARTING', 'AMBIGUOUS') as unsure, tgu.start_outcome(r.code)
-      as said)
+    returning a.attempt_id, a.status, a.status in ('STARTING', 'AMBIGUOUS') as unsure,
+      tgu.start_outcome(r.code) as said, r.instance_key <> a.process_instance_key as second_instance, r as report)
   select
     array_agg(r.attempt_id) filter (where r.unsure and r.said = 'STARTED'),
     array_agg(r.attempt_id) filter (where r.status = 'STARTING' and r.said = 'AMBIGUOUS'),
     array_agg((r.attempt_id, 'FAILED', null, null, null)::tgu.settlement) filter (where r.unsure and r.said = 'FAILED'),
-    array_agg(r.attempt_id)
-      filter (where not r.unsure and r.said <> 'AMBIGUOUS' and (r.said = 'FAILED') <> (r.status = 'FAILED'))
+    array_agg(r.report) filter (where r.second_instance
+      or not r.unsure and r.said <> 'AMBIGUOUS' and (r.said = 'FAILED') <> (r.status = 'FAILED'))
   into v_started, v_ambiguous, v_refused, v_disputed
   from reported r;
 
   perform core.raise_flag('CONTRADICTING_REPORT', a.attempt_id::text,
-    format('the attempt for %s was %s when its pod reported %s', a.spacecraft_id, a.status,
-      coalesce(a.start_error, 'process instance ' || a.process_instance_key)),
+    format('the attempt for %s was %s when a pod reported %s', a.spacecraft_id, a.status,
+      coalesce('process instance ' || r.instance_key, r.code)),
     (select p.start_time from tgu.planned_plan p where p.plan_id = a.plan_id))
-  from tgu.plan_issue_attempt a
-  where v_disputed is not null and a.attempt_id = any (v_disputed);
+  from unnest(v_disputed) r
+  join tgu.plan_issue_attempt a using (attempt_id);
 
   perform tgu.advance_attempts(v_started, 'STARTED', 'PROCESS_STARTED');
   perform tgu.advance_attempts(v_ambiguous, 'AMBIGUOUS', 'START_UNKNOWN');

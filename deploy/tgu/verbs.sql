@@ -110,10 +110,13 @@ begin
 
   -- In a shadow run both services often arrive at the same plan. Ours was never issued, so it yields its key.
   delete from tgu.planned_plan p
-  where p.spacecraft_id = spacecraft_id and (p.start_time, p.end_time, p.kpp_id) = (start_time, end_time, kpp_id);
+  where p.spacecraft_id = spacecraft_id and (p.start_time, p.end_time, p.kpp_id) = (start_time, end_time, kpp_id)
+  returning p.* into v_other;
+  update tgu.planned_plan p set superseded_by_plan_id = plan_id
+  where p.spacecraft_id = spacecraft_id and p.superseded_by_plan_id = v_other.plan_id;
 
-  insert into tgu.planned_plan (plan_id, spacecraft_id, start_time, end_time, kpp_id, status, cause, accepted_at,
-    adopted)
+  insert into tgu.planned_plan (
+    plan_id, spacecraft_id, start_time, end_time, kpp_id, status, cause, accepted_at, adopted)
   values (plan_id, spacecraft_id, start_time, end_time, kpp_id, 'ACCEPTED', 'ADOPTED', core.now(), true);
 
   update tgu.planned_plan p

@@ -1,6 +1,6 @@
 select 'tgu.link'::regtype;
 select 'tgu.calculated_chain'::regtype;
-select 'tgu.check_chain(text, tgu.link[])'::regprocedure;
+select 'tgu.is_sound_chain(text, tgu.link[])'::regprocedure;
 select 'tgu.replace_chain(text, tgu.link[])'::regprocedure;
 select 'tgu.store_chains(jsonb)'::regprocedure;
 select 'tgu.follow_settings()'::regprocedure;
