@@ -2,7 +2,7 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 COMPILE := $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate pyproject.toml
 
-.PHONY: demo test lint setup lock test-packages demo-packages
+.PHONY: demo test lint bench setup lock test-packages demo-packages
 
 demo: demo-packages .venv/installed
 	$(BIN)/tgu-sandbox demo
@@ -15,6 +15,10 @@ lint: setup
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/python scripts/check_sql.py
+
+bench: setup
+	$(UV) pip install --quiet --python $(BIN)/python -r requirements/bench.lock
+	$(BIN)/python -m bench
 
 setup: test-packages .venv/installed
 

@@ -1,0 +1,1 @@
+"""What we are compared with: PgQueuer, and the designs of the original services."""

@@ -1,0 +1,1 @@
+"""Reports outside the default run. Each module has `report(lab)`, which returns rows."""

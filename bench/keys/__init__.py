@@ -1,0 +1,1 @@
+"""The figures that have a goal. Each module has `measure(lab)`."""
