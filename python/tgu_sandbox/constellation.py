@@ -3,6 +3,7 @@
 import math
 import random
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from sgp4.earth_gravity import wgs72
 
@@ -22,14 +23,28 @@ STATIONS = (
 )
 
 
+class Sensor(NamedTuple):
+    name: str
+    survey_type: str
+    swath_km: float
+
+
+RADAR = Sensor("RADAR", "RSA", 250)
+CAMERA = Sensor("OPTIC", "OPTICS", 290)
+
+
 def constellation(size: int, epoch: datetime = EPOCH) -> list[Spacecraft]:
     """Every third spacecraft is a radar. A larger constellation begins with the smaller one."""
     return [_spacecraft(index, epoch) for index in range(size)]
 
 
+def sensor(index: int) -> Sensor:
+    return RADAR if index % 3 == 2 else CAMERA
+
+
 def _spacecraft(index: int, epoch: datetime) -> Spacecraft:
     chance = random.Random(index)
-    radar = index % 3 == 2
+    radar = sensor(index) == RADAR
     radius = wgs72.radiusearthkm + chance.uniform(520, 790)
     motion = math.sqrt(wgs72.mu / radius**3)
     # The inclination at which the Earth's bulge turns the orbit's plane once a year.
@@ -48,5 +63,5 @@ def _spacecraft(index: int, epoch: datetime) -> Spacecraft:
         mean_anomaly=chance.uniform(0, 360),
         drag=1e-5,
     )
-    name, survey_type, swath_km = ("RADAR", "RSA", 250) if radar else ("OPTIC", "OPTICS", 290)
+    name, survey_type, swath_km = sensor(index)
     return Spacecraft(FIRST_NORAD_ID + index, f"{name}-{index + 1}", orbit, survey_type, swath_km)

@@ -38,6 +38,7 @@ class Faults:
     hang_after_create: bool = False
     cut_after_create: bool = False  # make the instance, then answer UNAVAILABLE as a broken connection does
     silent: bool = False  # make the instance and lose its decision
+    lose_decisions: int = 0  # as `silent`, for this many instances
     hang_probes: bool = False
 
 
@@ -93,6 +94,7 @@ class Gateway(GatewayServicer):
         self.faults = Faults()
         self.calls: list[Call] = []
         self.instances: list[Instance] = []
+        self.silenced: list[str | None] = []  # the attempt ids whose decisions were lost
         self._kafka_bootstrap = kafka_bootstrap
         self._decision_topic = decision_topic
         self._chance = random.Random(seed)
@@ -141,6 +143,10 @@ class Gateway(GatewayServicer):
 
     def deploy(self, path: Path) -> None:
         self._define(path.name, path.read_bytes())
+
+    @property
+    def is_up(self) -> bool:
+        return self._server is not None
 
     @property
     def undelivered_decisions(self) -> int:
@@ -227,6 +233,11 @@ class Gateway(GatewayServicer):
     def _run(self, definition: _Definition, call: Call) -> Instance:
         silent = self.faults.silent  # read before the instance shows, so that a test may clear it on seeing one
         with self._lock:
+            if self.faults.lose_decisions:
+                self.faults.lose_decisions -= 1
+                silent = True
+            if silent:
+                self.silenced.append(call.variables.get("satellitePlanAttemptId"))
             instance = Instance(next(self._instance_keys), call.variables, call.received_at)
             self.instances.append(instance)
         if hook := self.on_create:

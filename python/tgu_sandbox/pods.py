@@ -59,11 +59,14 @@ class PodProcess:
         entries = [json.loads(line) for line in lines if line.startswith(b"{")]
         return [entry for entry in entries if event in (None, entry["event"])]
 
+    def require_running(self) -> None:
+        if self.process.poll() is not None:
+            raise UserError(f"the pod stopped: {self.log.read_text()[-2000:]}")
+
     @property
     def url(self) -> str:
         def started() -> list[dict[str, Any]]:
-            if self.process.poll() is not None:
-                raise UserError(f"the pod stopped: {self.log.read_text()[-2000:]}")
+            self.require_running()
             return self.events("started")
 
         return f"http://{LOOPBACK}:{wait_until(started, 'a pod to start')[0]['http_port']}"

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 LOOPBACK = "127.0.0.1"
+TERMINATION_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 T = TypeVar("T")
 
@@ -38,5 +39,16 @@ def stop_process(process: subprocess.Popen[Any], how: signal.Signals = signal.SI
 
 def exit_on_termination() -> None:
     """Make SIGTERM and SIGHUP unwind the stack as Ctrl-C does, so that `with` blocks clean up."""
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
+
+    def unwind(*_: object) -> None:
+        ignore_termination()
+        raise KeyboardInterrupt
+
+    for number in TERMINATION_SIGNALS:
+        signal.signal(number, unwind)
+
+
+def ignore_termination() -> None:
+    """For the clean-up itself, which an impatient second Ctrl-C would leave half done."""
+    for number in TERMINATION_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)

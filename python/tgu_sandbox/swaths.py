@@ -63,6 +63,16 @@ def overflights(
     return [(moment(run[0]), moment(run[-1] + 1)) for run in runs if len(run)]
 
 
+def sun_elevation(craft: Spacecraft, time: datetime) -> float:
+    """In degrees, at the point under the spacecraft; good to about one."""
+    days = time.timestamp() / DAY
+    season = math.tau * (days - 10_957.5) / 365.2422  # from noon on 1 January 2000
+    declination = -23.44 * math.cos(season + 0.183 + 0.0334 * math.sin(season - 0.043))
+    minutes_ahead = -7.66 * math.sin(season - 0.043) + 9.86 * math.sin(2 * season + 3.507)  # the equation of time
+    sun = vertical(np.array([180 - 360 * (days % 1) - minutes_ahead / 4]), np.array([declination]))
+    return math.degrees(math.asin((sun * _track(craft, np.array([time.timestamp()]))).sum()))
+
+
 def _track(craft: Spacecraft, seconds: Floats) -> Floats:
     return vertical(*below(craft.positions(seconds)))
 

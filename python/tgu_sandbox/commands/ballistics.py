@@ -9,18 +9,18 @@ from pathlib import Path
 import click
 
 from tgu_sandbox.ballistics import Ballistics
+from tgu_sandbox.commands import ELEMENTS_HELP, FILE, STATIONS_HELP
 from tgu_sandbox.elements import read_elements
 from tgu_sandbox.processes import exit_on_termination
 from tgu_sandbox.spacecraft import DAY
 from tgu_sandbox.stations import read_stations
 
-FILE = click.Path(dir_okay=False, path_type=Path)
 STALE_AFTER_DAYS = 14
 
 
 @click.command()
-@click.option("--elements", type=FILE, required=True, help="TLE, or OMM as JSON, CSV or XML.")
-@click.option("--stations", type=FILE, required=True, help="CSV (id, latitude, longitude, mask) or GeoJSON points.")
+@click.option("--elements", type=FILE, required=True, help=ELEMENTS_HELP)
+@click.option("--stations", type=FILE, required=True, help=STATIONS_HELP)
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="The port on 127.0.0.1; a free one by default.")
 def command(elements: Path, stations: Path, port: int) -> None:
     """Serve NSI and ballistics from orbital elements, until interrupted."""

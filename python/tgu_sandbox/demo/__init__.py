@@ -1,0 +1,1 @@
+"""The whole system on private services, run through simulated days."""
