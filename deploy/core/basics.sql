@@ -22,6 +22,19 @@ language sql
 return pg_notify('tgu_work', p_work);
 comment on function core.wake is 'Tells the pods, at commit, that a kind of job or ISSUE has become pending.';
 
+create or replace function core.commit_durably() returns void
+language plpgsql as $$
+begin
+  if current_setting('synchronous_commit') = 'off' then
+    set local synchronous_commit = on;
+  end if;
+  -- A repeated call may find its work done by a commit that no standby has yet. Only a transaction that wrote WAL
+  -- waits for the standby, and this lock, which blocks nobody, writes some.
+  perform from core.settings for key share;
+end $$;
+comment on function core.commit_durably is
+  'For calls whose answer is acted on outside: what this transaction wrote or found survives a crash and a failover.';
+
 create or replace function core.refuse(
   p_sqlstate text, p_message text, p_hint text default null, p_field text default null)
 returns void

@@ -10,6 +10,8 @@ declare
   v_dlq     constant text := regexp_replace(p_topic, '\.v1$', '') || '-dlq.v1';
   v_events  core.event[];
 begin
+  perform core.commit_durably();
+
   with buried as (
     insert into core.dead_letter (topic, kafka_partition, kafka_offset, key, value, error_class, cause)
     select p_topic, m.kafka_partition, m.kafka_offset, m.key, m.value, m.error_class, left(m.cause, 2000)

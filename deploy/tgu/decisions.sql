@@ -15,6 +15,7 @@ declare
   v_applied   tgu.settlement[];
   v_stale     tgu.decision[];
 begin
+  perform core.commit_durably();
   perform tgu.lock_attempts(array(select d.attempt_id from unnest(v_decisions) d));
 
   with message as (

@@ -51,10 +51,7 @@ declare
   v_now       constant timestamptz := core.now();
   v_report_by constant timestamptz := (select v_now + s.worker_lock_ttl from core.settings s);
 begin
-  -- An attempt that a crash forgets after Zeebe was called would be issued again.
-  if current_setting('synchronous_commit') = 'off' then
-    set local synchronous_commit = on;
-  end if;
+  perform core.commit_durably();
 
   return query
   with attempt as (
@@ -121,15 +118,14 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 begin
   -- Waits for the claim itself, if the server is still working on it.
   perform pg_advisory_xact_lock(uuid_hash_extended(p_claim, 0));
-  perform tgu.lock_spacecraft(array(select a.spacecraft_id from tgu.plan_issue_attempt a
-    where a.is_open and a.claim = p_claim));
+  perform core.commit_durably();
 
-  -- A write, so that this commit waits for a synchronous standby even if the claim's own wait was cut short.
+  -- One that has become AMBIGUOUS meanwhile is past its lease, so the pod will report it as NOT_SENT.
   return query
-  update tgu.plan_issue_attempt a set updated_at = core.now()
-  from tgu.planned_plan p
-  where a.is_open and a.claim = p_claim and a.status = 'STARTING' and p.plan_id = a.plan_id
-  returning (tgu.start_order(a, p, a.created_at)).*;
+  select (tgu.start_order(a, p, a.created_at)).*
+  from tgu.plan_issue_attempt a
+  join tgu.planned_plan p using (plan_id)
+  where a.is_open and a.claim = p_claim and a.status in ('STARTING', 'AMBIGUOUS');
 end $$;
 comment on function tgu.recover_claim is
   'Gives a pod that lost the reply to its claim the attempts that the claim opened.';

@@ -26,6 +26,8 @@ declare
   v_known text[];
   v_new   text[];
 begin
+  perform core.commit_durably();
+
   select array_agg(s.spacecraft_id) into v_known
   from tgu.spacecraft_snapshot s
   where s.spacecraft_id = any (array(select m ->> 'spacecraft_id' from jsonb_array_elements(p_signals) m));

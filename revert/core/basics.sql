@@ -1,6 +1,7 @@
 begin;
 
 drop function core.refuse;
+drop function core.commit_durably;
 drop function core.wake;
 drop function core.actor;
 drop function core.iso;

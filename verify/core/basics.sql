@@ -2,4 +2,5 @@ select 'core.now()'::regprocedure;
 select 'core.iso(timestamptz)'::regprocedure;
 select 'core.actor()'::regprocedure;
 select 'core.wake(text)'::regprocedure;
+select 'core.commit_durably()'::regprocedure;
 select 'core.refuse(text, text, text, text)'::regprocedure;
