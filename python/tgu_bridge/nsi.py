@@ -18,7 +18,8 @@ MAX_PLATFORMS = 200_000
 MAX_LABEL_LENGTH = 1024
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_FOR_EVER = re.compile(r"(0001|9999)-|\[(1|9999),")
+_UNSET = re.compile(r"0001-|\[1,")
+_FOR_EVER = re.compile(r"9999-|\[9999,")
 
 log = structlog.get_logger()
 
@@ -62,13 +63,14 @@ class Platform(WireModel):
     @field_validator("valid_from", "valid_to", mode="before")
     @classmethod
     def _read_bound(cls, value: object, info: ValidationInfo) -> object:
-        """A bare date is that whole day, and the years 1 and 9999 are no bound at all."""
-        if _is_blank(value) or _FOR_EVER.match(str(value)):
+        """A bare date is that whole day, and the year 1, or an end in 9999, is no bound at all."""
+        is_end = info.field_name == "valid_to"
+        if _is_blank(value) or _UNSET.match(str(value)) or (is_end and _FOR_EVER.match(str(value))):
             return None
         if isinstance(value, list) and len(value) == 3 and all(type(part) is int for part in value):
             value = "{:04}-{:02}-{:02}".format(*value)
         if isinstance(value, str) and _DATE.fullmatch(value):
-            return datetime.combine(date.fromisoformat(value), time.max if info.field_name == "valid_to" else time.min)
+            return datetime.combine(date.fromisoformat(value), time.max if is_end else time.min)
         return value
 
 
