@@ -14,13 +14,14 @@ from psycopg.adapt import AdaptersMap
 from tgu_bridge.database import Database
 from tgu_bridge.errors import UserError
 from tgu_bridge.http import monitoring, planning
+from tgu_bridge.http.console import routes as console
 from tgu_bridge.http.guard import OPEN_PATHS, Guard
 from tgu_bridge.http.imaging import grid, requests
 from tgu_bridge.http.problems import report_problems
 from tgu_bridge.http.routing import JsonAsIs
 from tgu_bridge.settings import HttpSettings
 
-API_ROUTERS = (planning.router, requests.router, grid.router)
+API_ROUTERS = (planning.router, requests.router, grid.router, console.router)
 
 
 @asynccontextmanager

@@ -1,0 +1,78 @@
+"""The console's files, and one SQL function for each of its panels. They are no part of the published API."""
+
+from pathlib import Path
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import HTTPException, Query, Response
+
+from tgu_bridge.http.console.coastlines import Resolution, land_path
+from tgu_bridge.http.routing import Db, Limit, json_response, new_router
+from tgu_bridge.wire import WireTime
+
+MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+FILES = {file.name: file for file in (Path(__file__).parent / "static").iterdir() if file.suffix in MEDIA_TYPES}
+FILE_HEADERS = {
+    # Trusted Types with no policy: the browser itself refuses to read any string as markup.
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'; trusted-types 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+Search = Annotated[str, Query(max_length=200)]
+Offset = Annotated[int, Query(ge=0, lt=2**31)]
+
+router = new_router("", "console")
+router.include_in_schema = False
+
+
+@router.get("/")
+def page() -> Response:
+    return static_file("index.html")
+
+
+@router.get("/console/static/{name}")
+def static_file(name: str) -> Response:
+    if name not in FILES:
+        raise HTTPException(404, "the console has no such file")
+    file = FILES[name]
+    return Response(file.read_bytes(), media_type=MEDIA_TYPES[file.suffix], headers=FILE_HEADERS)
+
+
+@router.get("/console/land/{resolution}")
+def land(resolution: Resolution) -> dict[str, str]:
+    return {"path": land_path(resolution)}
+
+
+@router.get("/console/attention")
+async def attention(database: Db, kind: Search = "", limit: Limit = 5, offset: Offset = 0) -> Response:
+    return json_response(await database.value("ops.console_attention", kind, limit, offset))
+
+
+@router.get("/console/fleet")
+async def fleet(
+    database: Db,
+    search: Search = "",
+    start: WireTime | None = None,
+    hours: Annotated[int, Query(ge=1, le=168)] = 24,
+    superseded: bool = False,
+    limit: Annotated[int, Query(ge=1, le=100)] = 10,
+    offset: Offset = 0,
+) -> Response:
+    return json_response(await database.value("ops.console_fleet", search, start, hours, superseded, limit, offset))
+
+
+@router.get("/console/plans/{plan_id}")
+async def plan(database: Db, plan_id: UUID) -> Response:
+    return json_response(await database.value("ops.console_plan", plan_id))
+
+
+@router.get("/console/map")
+async def request_map(
+    database: Db, bbox: Search = "-180,-90,180,90", search: Search = "", limit: Limit = 200
+) -> Response:
+    return json_response(await database.value("ops.console_map", bbox, search, limit))

@@ -1,0 +1,199 @@
+"""The console in headless Chromium, against a real pod. The tests share one scene and leave it as they found it."""
+
+import re
+from contextlib import contextmanager
+
+import httpx
+import psycopg
+import pytest
+from playwright.sync_api import expect
+
+from tgu_sandbox.postgres import SUPERUSER
+
+
+def spacecraft(page):
+    return page.locator("#fleet [data-key^=spacecraft] strong")
+
+
+def let_it_refresh(page):
+    page.clock.fast_forward(6000)
+
+
+@contextmanager
+def refusing_connections(database):
+    with psycopg.connect(database.cluster.url("postgres"), autocommit=True) as admin:
+        admin.execute(f"alter database {database.name} allow_connections false")
+        try:
+            database.run(
+                "select pg_terminate_backend(pid) from pg_stat_activity"
+                " where datname = current_database() and usename <> %s",
+                SUPERUSER,
+            )
+            yield
+        finally:
+            admin.execute(f"alter database {database.name} allow_connections true")
+
+
+def drawn_at(page, longitude, latitude):
+    """The kinds of request shape that are filled at a place, as the browser itself paints them."""
+    page.locator(".chart").scroll_into_view_if_needed()
+    return page.evaluate(
+        """([longitude, latitude]) => {
+          const toScreen = document.querySelector(".earth").getScreenCTM();
+          const { x, y } = new DOMPoint(longitude, -latitude).matrixTransform(toScreen);
+          return document.elementsFromPoint(x, y).filter((shape) => shape.matches(".covered, .remaining, #land"))
+            .map((shape) => shape.id || shape.classList[0]);
+        }""",
+        [longitude, latitude],
+    )
+
+
+@pytest.mark.parametrize(
+    "path", ["/", "/console/static/main.js", "/console/attention", "/console/fleet", "/console/map"]
+)
+def test_it_needs_a_token_and_takes_no_writes(pod, path):
+    with httpx.Client(base_url=pod.url, trust_env=False) as client:
+        assert client.get(path).headers["www-authenticate"].startswith("Basic ")
+        assert client.get(path, auth=("operator", "wrong")).status_code == 401
+        assert client.get(path, auth=("operator", pod.environment["TGU_API_READ_TOKEN"])).status_code == 200
+        writer = {"Authorization": f"Bearer {pod.environment['TGU_API_TOKEN']}"}
+        assert client.post(path, headers=writer).status_code == 405
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        ("static/routes.py", 404),
+        ("static/..%2Froutes.py", 404),
+        ("plans/00000000-0000-0000-0000-000000000000", 404),
+        ("fleet?hours=169", 422),
+        ("fleet?search=%00", 422),
+        ("map?bbox=1,2,3", 422),
+    ],
+)
+def test_a_bad_address_gets_a_problem(pod, path, status):
+    reply = httpx.get(f"{pod.url}/console/{path}", auth=("", pod.environment["TGU_API_READ_TOKEN"]), trust_env=False)
+    assert (reply.status_code, reply.json()["status"]) == (status, status)
+
+
+def test_a_bookmark_may_carry_the_token(browser, pod):
+    with browser.new_page() as page:
+        page.goto(pod.url.replace("//", f"//wall:{pod.environment['TGU_API_READ_TOKEN']}@"))
+        page.get_by_label("Search spacecraft").fill("SAT-07")
+        expect(spacecraft(page)).to_have_text(["SAT-07"])
+
+
+def test_the_copied_remedy_is_the_one_in_the_database(page, scene):
+    page.get_by_role("button", name=re.compile("^Ambiguous start")).click()
+    expect(page.locator("#attention li")).to_have_count(1)
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    remedy = scene.value("select remedy from ops.attention where kind = 'AMBIGUOUS_START'")
+    assert page.evaluate("navigator.clipboard.readText()") == remedy
+
+
+def test_the_timeline_is_in_utc_by_the_databases_clock(page):
+    expect(page.locator("#clock")).to_have_text("2026-03-01 00:01:00 UTC")
+    row = page.get_by_role("group", name="SAT-03")
+    expect(row.locator(".now")).to_have_attribute("x1", "25.00%")
+    expect(row.locator(".bar text")).to_have_text(["Gap · 59 min", "Gap · 6 h", "✓ Accepted · A", "○ A"])
+    expect(row.get_by_role("button").first).to_have_accessible_name(
+        "Accepted: 2026-03-01 01:00 to 07:00 UTC, uploaded by A"
+    )
+    expect(row.locator(".pass.out")).to_contain_text("13:00 to 13:10")
+
+
+def test_hostile_text_stays_text(page, scene):
+    hostile = scene.value("select test.hostile()")
+    expect(spacecraft(page).first).to_have_text(hostile)
+    expect(page.locator("#fleet .rows .outage text")).to_contain_text(hostile)
+    expect(page.locator(".requests strong").last).to_have_text(hostile)
+    page.get_by_role("button", name=re.compile("^Held")).click()
+    expect(page.locator("#attention li p")).to_contain_text([hostile])
+    page.get_by_label("Search spacecraft").fill(hostile)
+    expect(spacecraft(page)).to_have_count(1)
+    page.get_by_role("button", name=re.compile("^Start ambiguous")).click()
+    expect(page.get_by_role("table", name="Attempts").get_by_role("cell").nth(3)).to_have_text(hostile)
+    expect(page.locator("main img, dialog img, body style")).to_have_count(0)
+
+
+def test_the_policy_refuses_markup_from_strings(page):
+    with pytest.raises(Exception, match="TrustedHTML"):
+        page.evaluate("document.body.innerHTML = '<b>bold</b>'")
+
+
+def test_search_and_paging_survive_a_reload(page):
+    page.get_by_label("Search spacecraft").fill("sat-")
+    pager = page.get_by_role("group", name="Pages of spacecraft")
+    for shown in ("1.10 of 24", "11.20 of 24"):
+        expect(pager).to_contain_text(re.compile(shown))
+        pager.get_by_label("Next page").click()
+    expect(pager.get_by_label("Next page")).to_be_disabled()
+    page.reload()
+    expect(spacecraft(page)).to_have_text(["SAT-22", "SAT-23", "SAT-24", "SAT-25"])
+    page.get_by_label("Search spacecraft").fill("%")
+    expect(page.locator("#fleet .empty")).to_have_text("No spacecraft matches “%”.")
+
+
+def test_the_keyboard_opens_a_plan_and_a_refresh_keeps_its_place(page, scene):
+    page.get_by_role("group", name="SAT-02").get_by_role("button").first.focus()
+    for key in ("ArrowDown", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("dialog")).to_contain_text("2026-03-01 13:00 to 19:00")
+    expect(page.get_by_role("table", name="History")).to_contain_text("CALCULATED")
+    page.keyboard.press("Escape")
+
+    scene.run("update tgu.spacecraft_snapshot set name = 'SAT-03 renamed' where norad_id = 3")
+    try:
+        let_it_refresh(page)
+        expect(page.get_by_role("group", name="SAT-03 renamed").get_by_role("button").last).to_be_focused()
+    finally:
+        scene.run("update tgu.spacecraft_snapshot set name = 'SAT-03' where norad_id = 3")
+
+
+def test_the_map_is_right_across_the_antimeridian_and_at_the_pole(page):
+    assert drawn_at(page, 25, 20) == ["land"]
+    assert drawn_at(page, 19, 47) == ["land"]
+    assert drawn_at(page, -150, -15) == drawn_at(page, -20, -15) == []
+    assert drawn_at(page, -175, -15) == drawn_at(page, -120, 88) == drawn_at(page, 60, 88) == ["remaining"]
+
+    page.get_by_role("button", name=re.compile("^Dateline 50%")).click()
+    expect(page.locator("#map .summary")).to_have_text("1 in view")
+    assert (drawn_at(page, 175, -12), drawn_at(page, 185, -12)) == (["covered"], ["remaining"])
+    expect(page.locator(".graticule")).to_contain_text(re.compile("175°E180°175°W"))
+
+
+def test_the_map_pans_and_zooms_by_keyboard_and_by_mouse(page):
+    chart = page.locator(".chart")
+    chart.press("+")
+    expect(page.locator(".requests strong")).to_have_count(1)
+    box = chart.bounding_box()
+    chart.hover(position={"x": box["width"] - 20, "y": box["height"] / 2})
+    box = chart.bounding_box()
+    page.mouse.down()
+    page.mouse.move(box["x"] + 20, box["y"] + box["height"] / 2)
+    page.mouse.up()
+    expect(page.locator(".requests strong")).to_have_text(["Dateline"])
+    chart.press("0")
+    expect(page.locator(".requests strong")).to_have_count(3)
+
+
+def test_it_says_when_the_database_is_away_and_recovers(page, scene):
+    with refusing_connections(scene):
+        page.clock.fast_forward("03:00")
+        expect(page.get_by_role("alert")).to_contain_text(
+            "The database is out of reach. This picture is 3 min old, from 2026-03-01 00:01:00 UTC."
+        )
+        expect(spacecraft(page)).to_have_count(10)
+    expect(page.locator("#link")).to_have_text("● Live")
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+
+def test_it_says_when_the_pod_is_away_and_recovers(page, pod):
+    pod.stop()
+    try:
+        let_it_refresh(page)
+        expect(page.get_by_role("alert")).to_contain_text("The pod is out of reach.")
+    finally:
+        pod.start()
+    expect(page.locator("#link")).to_have_text("● Live")
