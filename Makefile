@@ -2,13 +2,22 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 COMPILE := $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate pyproject.toml
 
-.PHONY: demo test lint bench setup lock test-packages demo-packages
+.PHONY: demo test chaos mutants lint bench setup lock test-packages demo-packages
 
 demo: demo-packages .venv/installed
 	$(BIN)/tgu-sandbox demo
 
 test: setup
 	$(BIN)/pytest
+
+SEED ?= 1
+FAULTS ?= 500
+
+chaos: setup
+	CHAOS_SEED=$(SEED) CHAOS_FAULTS=$(FAULTS) $(BIN)/pytest -q --show-capture=no tests/py/chaos/test_chaos.py
+
+mutants: setup
+	$(BIN)/python tests/py/chaos/mutants.py
 
 lint: setup
 	$(BIN)/ruff check

@@ -1,0 +1,65 @@
+"""Three pods among services that can all be broken, with leases and timeouts short enough to run out."""
+
+import json
+import threading
+import time
+
+from chaos.cable import Cable
+from support.system import System
+from tgu_sandbox.constellation import EPOCH
+from tgu_sandbox.pods import QUICK_KAFKA, PodProcess
+
+PODS = 3
+LEASE_SECONDS = 3
+TIMEOUT_SECONDS = 2
+SESSION_SECONDS = 3
+REPLY_SECONDS = 0.05
+"""How long the gateway keeps a caller waiting once the instance exists: the moment that faults aim at."""
+
+
+class World(System):
+    def __init__(self, db, kafka, spacecraft):
+        super().__init__(db, kafka, spacecraft)
+        self.now = EPOCH
+        self.frozen = set()
+        self.cutting = False
+        self.mishaps = []
+        self.instance_made = threading.Condition()
+
+        self.gateway.reject_rate = 0.15
+        self.gateway.now = lambda: self.now
+        self.gateway.on_create = self.before_reply
+        self.cable = self.enter_context(Cable(self.gateway.address))
+
+        db.run("select sandbox.set_clock(%s, p_running => true)", EPOCH)
+        db.run("update core.settings set worker_lock_ttl = make_interval(secs => %s)", LEASE_SECONDS)
+        db.run("update imaging.settings set late_passport_window = '30 days'")
+        db.run(
+            """update tgu.settings
+               set target_plan_duration = '3 hours', notification_before_start = '2 hours',
+                   min_attempt_interval = '1 second', external_update_delay = '6 hours',
+                   external_points_lookahead = '18 hours'"""
+        )
+
+    def start_pods(self):
+        kafka = {"session.timeout.ms": SESSION_SECONDS * 1000, "max.poll.interval.ms": SESSION_SECONDS * 2000}
+        environment = self.environment | {
+            "TGU_ZEEBE_ADDRESS": self.cable.address,
+            "TGU_ZEEBE_TIMEOUT_SECONDS": str(TIMEOUT_SECONDS),
+            "TGU_FETCH_TIMEOUT_SECONDS": str(TIMEOUT_SECONDS),
+            "TGU_KAFKA_PROPERTIES": json.dumps(QUICK_KAFKA | kafka | {"fetch.wait.max.ms": 200}),
+        }
+        self.pods = [self.enter_context(PodProcess(environment)) for _ in range(PODS)]
+        self.db.wait_for("select count(*) > 0 from tgu.planned_plan where status = 'ACCEPTED'", timeout=180)
+
+    def before_reply(self, _):
+        with self.instance_made:
+            self.instance_made.notify_all()
+        if self.cutting:
+            self.cable.cut()
+        time.sleep(REPLY_SECONDS)
+
+    def wait_for_a_start(self):
+        """True as soon as an instance exists that its pod has not heard of; false if none comes soon."""
+        with self.instance_made:
+            return self.instance_made.wait(2)
