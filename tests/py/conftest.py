@@ -20,10 +20,14 @@ settings.load_profile("seeded")
 SQL_HELPERS = sorted((Path(__file__).parents[1] / "sql" / "helpers").glob("*.sql"))
 database_numbers = itertools.count()
 
+IN_DOCKER = os.environ.get("TGU_TEST_BACKEND") == "docker"
+if IN_DOCKER:
+    from support import docker
+
 
 @pytest.fixture(scope="session")
 def cluster():
-    with Cluster(fsync="off") as running:
+    with docker.Postgres() if IN_DOCKER else Cluster(fsync="off") as running:
         yield running
 
 
@@ -59,7 +63,7 @@ def db(new_database):
 def kafka():
     with ExitStack() as stack:
         try:
-            broker = stack.enter_context(ApacheKafka())
+            broker = stack.enter_context(docker.Kafka() if IN_DOCKER else ApacheKafka())
         except KafkaUnavailableError as error:
             if os.environ.get("CI"):
                 raise
@@ -74,3 +78,11 @@ def system(db, kafka):
         yield running
         assert running.breaches() == []
         assert running.gateway.duplicate_starts() == []
+
+
+@pytest.fixture
+def zeebe_address(system):
+    """For tests that need none of the stand-in's records or faults."""
+    if IN_DOCKER:
+        return system.enter_context(docker.zeebe(lambda decision: system.send("decisions", decision)))
+    return system.gateway.address
