@@ -80,9 +80,10 @@ async def apply_routes(bridge: Database, passports: Sequence[Passport]) -> None:
 
 async def covered(db: Db) -> float:
     """In square degrees, which is what the baseline counts in."""
-    return await db.admin.fetchval(
+    area: float = await db.admin.fetchval(
         """select sum(st_area(a.area) - coalesce(
              (select sum(st_area(p.shape)) from imaging.remaining_piece p where p.request_id = r.request_id), 0))
            from imaging.request r join imaging.request_area a using (request_id)
            where r.match_count > 0"""
     )
+    return area

@@ -30,7 +30,8 @@ def country() -> shapely.Polygon:
 
 def strips(lab: Lab) -> list[areas.Passport]:
     """300 by 15 km, each of which meets the country."""
-    outline, found, number = country(), [], 0
+    outline, number = country(), 0
+    found: list[areas.Passport] = []
     shapely.prepare(outline)
     while len(found) < max(lab.size(STRIPS), 2 * TIMED_STRIPS):
         strip = areas.passport(f"strip {(number := number + 1)}", INLAND, 300, 15)

@@ -101,7 +101,7 @@ async def replan(pool: asyncpg.Pool, payloads: Mapping[str, bytes], now: datetim
 
     async def work(job: Job) -> None:
         async with turns, pool.acquire() as connection:
-            await rebuild(connection, job.payload.decode(), now)
+            await rebuild(connection, (job.payload or b"").decode(), now)
 
     await asyncio.gather(run_jobs(pool, len(payloads), JOB_BATCH, work), *(save() for _ in range(lanes)))
 

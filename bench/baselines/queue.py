@@ -35,7 +35,7 @@ def open_pool(db: Db) -> asyncpg.Pool:
 
 async def enqueue(queries: Queries, keys: Sequence[str], payloads: bool = False) -> None:
     count = len(keys)
-    bodies = [key.encode() for key in keys] if payloads else [None] * count
+    bodies = [key.encode() if payloads else None for key in keys]
     await queries.enqueue([ENTRYPOINT] * count, bodies, [0] * count, dedupe_key=list(keys), on_conflict="skip")
 
 

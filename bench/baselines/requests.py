@@ -94,4 +94,4 @@ async def apply_routes(pool: asyncpg.Pool, passports: Sequence[Passport], lanes:
 
 
 async def covered(db: Db) -> float:
-    return await db.admin.fetchval("select sum(geometry_area - remaining_area) from requests")
+    return float(await db.admin.fetchval("select sum(geometry_area - remaining_area) from requests"))

@@ -55,7 +55,7 @@ class Run:
         self.rows: list[dict[str, Any]] = []
 
     async def begin(self) -> None:
-        self.since = await self.db.admin.fetchval("select core.now()")
+        self.since: datetime = await self.db.admin.fetchval("select core.now()")
         self.began = time.monotonic()
 
     def now(self) -> datetime:

@@ -60,7 +60,7 @@ async def consume_theirs(pool: asyncpg.Pool, bootstrap: str, topic: str, count: 
         async with pool.acquire() as connection:
             while True:
                 message = await messages.get()
-                await apply_decision(connection, message.value(), now)
+                await apply_decision(connection, message.value() or b"", now)
                 consumer.store_offsets(message)
                 messages.task_done()
 
@@ -68,11 +68,11 @@ async def consume_theirs(pool: asyncpg.Pool, bootstrap: str, topic: str, count: 
         consumer.subscribe([topic])
         async with asyncio.timeout(PATIENCE_SECONDS), asyncio.TaskGroup() as tasks:
             lanes = [tasks.create_task(work(messages)) for messages in partitions]
-            began = None
+            began = 0.0
             while count:
                 for message in await asyncio.to_thread(consumer.consume, count, 0.005):
                     began = began or perf_counter()
-                    partitions[message.partition()].put_nowait(message)
+                    partitions[message.partition() or 0].put_nowait(message)
                     count -= 1
             for messages in partitions:
                 await messages.join()

@@ -6,7 +6,6 @@ consumer's batches, and rebuilt by the real worker. No gateway or broker takes p
 The fleets fly the same orbits, and must issue the same number of plans per spacecraft, within 5%.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import AsyncExitStack
 from functools import partial
@@ -28,7 +27,7 @@ STEPS = 7
 async def six_hours(db: Db, bridge: Database, updates: Iterator[dict[str, bytes]]) -> dict[str, float]:
     bodies = next(updates)
     await db.settle()
-    seconds = Counter({"replan": await fleet.replan(db, bridge, bodies)})
+    seconds = {"replan": await fleet.replan(db, bridge, bodies), "issue": 0, "decide": 0, "rebuild": 0}
     for _ in range(STEPS):
         began = perf_counter()
         orders = await issue_due_plans(bridge)
@@ -37,7 +36,7 @@ async def six_hours(db: Db, bridge: Database, updates: Iterator[dict[str, bytes]
         seconds["decide"] += await timed(apply_decisions(bridge, values))
         seconds["rebuild"] += await work_off(db, bridge, [rebuild_job()])
         await db.admin.execute("select sandbox.travel('50 minutes')")
-    return {step: spent / len(bodies) for step, spent in {"total": seconds.total(), **seconds}.items()}
+    return {step: spent / len(bodies) for step, spent in {"total": sum(seconds.values()), **seconds}.items()}
 
 
 async def measure(lab: Lab) -> Figure:
