@@ -17,6 +17,10 @@ class FetchError(UserError):
     """Its message never quotes the URL or a header: either may hold a secret."""
 
 
+class NotFoundError(FetchError):
+    """The service does not know what it was asked for."""
+
+
 class Fetcher:
     def __init__(self, service: str, headers: Mapping[str, SecretStr], timeout_seconds: float) -> None:
         self.service = service
@@ -54,7 +58,8 @@ class Fetcher:
         # A redirect would carry the headers to wherever it points.
         async with self.session.get(url, params=query, allow_redirects=False) as response:
             if response.status != 200:
-                raise FetchError(f"{self.service} answered HTTP {response.status}")
+                failure = NotFoundError if response.status == 404 else FetchError
+                raise failure(f"{self.service} answered HTTP {response.status}")
             body = bytearray()
             try:
                 async for chunk in response.content.iter_chunked(2**16):

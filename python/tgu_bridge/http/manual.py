@@ -7,6 +7,7 @@ from uuid import UUID
 from fastapi import APIRouter, Path, Response
 
 from tgu_bridge.ballistics import Ballistics
+from tgu_bridge.fetching import NotFoundError
 from tgu_bridge.http.planning import SpacecraftId
 from tgu_bridge.http.problems import problem
 from tgu_bridge.http.routing import Db, json_response, new_router
@@ -59,7 +60,10 @@ def manual_router(issuer: Issuer, ballistics: Ballistics) -> APIRouter:
     async def external_points(database: Db, norad_id: Annotated[int, Path(alias="noradId", gt=0)]) -> Response:
         """What ballistics answers now. Nothing is stored."""
         [window] = await database.call("tgu.pass_window")
-        body = await ballistics.fetch(norad_id, *window)
+        try:
+            body = await ballistics.fetch(norad_id, *window)
+        except NotFoundError as error:
+            return problem(404, str(error), "noradId")
         ballistics.parse(body)
         return json_response(body)
 
