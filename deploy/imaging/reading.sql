@@ -123,6 +123,9 @@ begin
     perform imaging.refuse(p_field, 'has no area');
   end if;
   return st_multi(v_shape);
+exception when data_exception or internal_error then
+  perform imaging.refuse(p_field, 'is too degenerate to make a valid shape of: ' || left(sqlerrm, 200));
+  return null;
 end $$;
 comment on function imaging.read_area is
   'Text to a valid MultiPolygon within the map, or a refusal that names the cause.';

@@ -108,6 +108,8 @@ begin
   v_turns := round(abs(st_x(st_endpoint(v_line)) - st_x(st_startpoint(v_line))) / 360);
   if v_turns > 1 or st_xmax(v_line) - st_xmin(v_line) > 1080 then
     perform imaging.refuse(p_field, 'is ambiguous: a ring winds around the Earth more than once', v_advice);
+  elsif v_turns = 0 and st_npoints(v_line) < 4 then
+    return 'SRID=4326;POLYGON EMPTY'::geometry;
   end if;
 
   v_filled := imaging.fill_ring(

@@ -66,6 +66,7 @@ REFUSED = {
     "unclosed WKT": ("POLYGON((30 50,31 50,31 51,30 51))", "not closed"),
     "two points": (polygon([[0, 0], [1, 1], [0, 0]]), "fewer than four points"),
     "one point four times": (polygon([[0, 0]] * 4), "no area"),
+    "there and back across the seam": (polygon([[170, 0], [170, 0], [-170, 5], [170, 0]]), "no area"),
     "NaN": ("POLYGON((30 50,31 NaN,31 51,30 50))", "out of range"),
     "a null coordinate": (polygon([[30, 50], [31, None], [31, 51], [30, 50]]), "not rings of"),
     "quoted coordinates": (polygon([[str(x), str(y)] for x, y in RING]), "not rings of"),

@@ -3,6 +3,7 @@
 import json
 import math
 
+import psycopg
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -83,3 +84,24 @@ def test_a_retracted_route_might_never_have_come(shared_db, scene):
     others = fly(shared_db, area, routes[1:])
     expected = 100 if before.status == "COMPLETED" else others[-1].covered_percent if others else 0
     assert after.covered_percent == pytest.approx(expected, abs=1e-4)
+
+
+longitudes = st.sampled_from([-360, -180, -179.9, -90, 0, 1e-300, 90, 179.9, 180, 360]) | st.floats(-360, 360)
+latitudes = st.sampled_from([-90, -80, 0, 1e-300, 80, 90]) | st.floats(-90, 90)
+rings = st.lists(st.tuples(longitudes, latitudes), min_size=3, max_size=8).map(lambda points: [*points, points[0]])
+
+
+@settings(max_examples=300)
+@given(st.lists(rings, min_size=1, max_size=2), st.booleans())
+def test_any_rings_give_a_valid_shape_on_the_map_or_a_refusal(shared_db, coordinates, repair):
+    try:
+        outcome = shared_db.value(
+            """select st_isvalid(shape) and shape @ st_makeenvelope(-180, -90, 180, 90, 4326)
+                      and imaging.area_km2(shape) < 510065623
+               from imaging.read_area(%s, 'area', %s) shape""",
+            json.dumps({"type": "Polygon", "coordinates": coordinates}),
+            repair,
+        )
+    except psycopg.Error as error:
+        outcome = error.sqlstate
+    assert outcome in (True, "TG422")
