@@ -34,7 +34,8 @@ begin atomic
         from chosen c order by c.place offset page.skipped limit p_limit) i))
   from choice, page;
 end;
-comment on function ops.console_attention is 'A page of ops.attention, of one kind or ('''') of all, with a count of each.';
+comment on function ops.console_attention is
+  'A page of ops.attention, of one kind or ('''') of all, with a count of each.';
 
 create or replace function ops.console_outages(p_shown tstzrange)
 returns table (kpp_id text, during tstzrange, note text)
@@ -92,7 +93,8 @@ declare
     select c.spacecraft_id from tgu.spacecraft_snapshot c
     where p_search = ''
       or strpos(lower(concat_ws(e'\n', c.spacecraft_id, c.norad_id, c.name, c.mission)), lower(p_search)) > 0
-    order by c.spacecraft_id <> p_search, not c.active, c.name collate "C", c.norad_id, c.spacecraft_id);
+    order by c.spacecraft_id <> p_search, not c.active,
+      rtrim(c.name, '0123456789') collate "C", length(c.name), c.name collate "C", c.norad_id, c.spacecraft_id);
   v_offset constant integer := ops.page_offset(cardinality(v_found), p_limit, p_offset);
 begin
   return (
@@ -114,8 +116,8 @@ begin
     from tgu.spacecraft_planning_state s);
 end $$;
 comment on function ops.console_fleet is
-  'A page of the timeline: the spacecraft with exactly that id, then the active ones by name. With no start, a quarter '
-  'of the time shown is past.';
+  'A page of the timeline: the spacecraft with exactly that id, then the active ones by name, SAT-9 before SAT-10. '
+  'With no start, a quarter of the time shown is past.';
 
 create or replace function ops.console_plan(p_plan_id uuid) returns json
 language plpgsql stable security definer set search_path = pg_catalog, pg_temp as $$

@@ -96,7 +96,7 @@ def test_the_timeline_is_in_utc_by_the_databases_clock(page):
     expect(page.locator("#clock")).to_have_text("2026-03-01 00:01:00 UTC")
     row = page.get_by_role("group", name="SAT-03")
     expect(row.locator(".now")).to_have_attribute("x1", "25.00%")
-    expect(row.locator(".bar text")).to_have_text(["Gap · 59 min", "Gap · 6 h", "✓ Accepted · A", "○ A"])
+    expect(row.locator(".bar text")).to_have_text(["Gap", "Gap · 6 h", "✓ Accepted · A", "○ A"])
     expect(row.get_by_role("button").first).to_have_accessible_name(
         "Accepted: 2026-03-01 01:00 to 07:00 UTC, uploaded by A"
     )

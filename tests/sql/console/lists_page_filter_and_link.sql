@@ -1,5 +1,5 @@
 begin;
-select plan(8);
+select plan(9);
 select test.console_scene();
 
 select is(ops.console_fleet('', null, 24, false, 10, 999) ->> 'offset', '20', 'a page past the end is the last page');
@@ -18,6 +18,9 @@ select is(
   array(select concat_ws(' ', a ->> 'attemptNo', a ->> 'status', a ->> 'processInstanceKey')
         from json_array_elements(ops.console_plan((test.plan_at('1h')).plan_id) -> 'attempts') a),
   array['1 REJECTED 9007199254741017', '2 AMBIGUOUS'], 'a plan has its attempts, with 64-bit keys whole');
+
+update tgu.spacecraft_snapshot set name = 'SAT-' || norad_id;
+select is(ops.console_fleet('', null, 24, false, 1, 1) #>> '{items,0,name}', 'SAT-2', 'SAT-2 comes before SAT-10');
 
 select * from finish();
 rollback;

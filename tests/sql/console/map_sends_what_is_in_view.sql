@@ -10,7 +10,8 @@ select is(ops.console_map('-180,-90,180,90', '', 1) ->> 'total', '3', 'the rest 
 select is(test.mapped('179,-30,-179,0'), '{Dateline}', 'a box may cross the antimeridian');
 select is(ops.console_map('179,-30,-179,0', '', 1) #>> '{requests,0,bbox}', '[170,-20,190,-10]',
   'a request''s own box goes the short way round');
-select is(ops.console_map('0,86,1,87', '', 1) #>> '{requests,0,bbox}', '[-180,85,180,90]', 'a polar cap goes all round');
+select is(ops.console_map('0,86,1,87', '', 1) #>> '{requests,0,bbox}', '[-180,85,180,90]',
+  'a polar cap goes all round');
 select set_eq(
   $$select cell::jsonb from json_array_elements(ops.console_map('179,-15,-179,-14', '', 1) -> 'cells') cell$$,
   array['[179, -15, 9]', '[-180, -15, 9]']::jsonb[], 'cells come from both sides of the antimeridian');

@@ -4,7 +4,8 @@ language sql immutable
 return $$"'></title><img src=x onerror="document.title='owned'"><style>*{display:none}</style>&amp;$$;
 
 -- At 00:00, 25 spacecraft SAT-01... have plans at 01:00, 07:00 and 13:00. Of the first plans, that of 1 was rejected
--- and is ambiguous at its second attempt, and the others are accepted. 2 is held, and 3 has no plan from 07:00 to 13:00.
+-- and is ambiguous at its second attempt, and the others are accepted. 2 is held, and 3 has no plan
+-- from 07:00 to 13:00.
 create function test.console_scene() returns void
 language plpgsql as $$
 begin
@@ -22,7 +23,8 @@ begin
   perform tgu.declare_outage('A', test.at('12h'), test.at('14h'), test.hostile());
   update tgu.planned_plan set status = 'SUPERSEDED' where plan_id = (test.plan_at('7h', '3')).plan_id;
 
-  perform test.request(r.name, r.area, begins_at => test.at('-1 day'), ends_at => test.at('1 day'), importance => r.weight)
+  perform test.request(r.name, r.area,
+    begins_at => test.at('-1 day'), ends_at => test.at('1 day'), importance => r.weight)
   from (values
     ('Dateline', 'POLYGON((170 -20, -170 -20, -170 -10, 170 -10, 170 -20))', 9),
     ('Pole', 'POLYGON((0 85, 90 85, 180 85, -90 85, 0 85))', 5),

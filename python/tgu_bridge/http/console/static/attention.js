@@ -4,7 +4,7 @@ import { html, onPress, show } from "./dom.js";
 import { Feed, get } from "./feed.js";
 import { showPager } from "./pager.js";
 import { moveTo, place } from "./place.js";
-import { count, duration, moment, phrase } from "./words.js";
+import { MINUTE, count, duration, moment, phrase } from "./words.js";
 
 const PAGE = 5;
 const panel = document.querySelector("#attention");
@@ -19,7 +19,6 @@ function draw(data) {
       label, html("b", {}, count(number)));
 
   document.title = all ? `(${count(all)}) tgu console` : "tgu console";
-  panel.classList.toggle("calm", !all);
   show(panel.querySelector(".kinds"),
     all > 0 && chip("", "All", all), data.kinds.map((kind) => chip(kind.kind, phrase(kind.kind), kind.count)));
   showPager(panel.querySelector(".pager"), data, PAGE);
@@ -28,20 +27,26 @@ function draw(data) {
     !all && html("li", { class: "empty" }, "✓ Nothing needs attention."));
 }
 
+function deadline(left) {
+  if (left > 0) return `Act within ${duration(left)}`;
+  return left > -MINUTE ? "▲ Act now" : `▲ ${duration(-left)} overdue`;
+}
+
 function row(item, now) {
   const left = item.actBy && Date.parse(item.actBy) - now;
   const overdue = item.actBy !== null && left <= 0;
   const subject = item.planId ? html("button", { class: "link", "data-plan": item.planId }, "Open the plan")
-    : item.spacecraftId ? html("button", { class: "link", "data-spacecraft": item.spacecraftId }, `Show ${item.subject}`)
+    : item.spacecraftId
+      ? html("button", { class: "link", "data-spacecraft": item.spacecraftId }, `Show ${item.subject}`)
     : html("small", { title: item.subject }, item.subject);
 
   return html("li", { "data-key": `${item.kind} ${item.subject}`, class: overdue ? "overdue" : null },
     html("div", {}, html("strong", {}, phrase(item.kind)), subject),
     html("div", {},
       html("span", { class: "due", title: item.actBy && `${moment(item.actBy)} UTC` },
-        !item.actBy ? "No deadline" : overdue ? `▲ ${duration(-left)} overdue` : `Act within ${duration(left)}`),
+        item.actBy ? deadline(left) : "No deadline"),
       item.since && html("small", { title: `${moment(item.since)} UTC` },
-        `for ${duration(Math.max(now - Date.parse(item.since), 0))}`)),
+        `Began ${duration(Math.max(now - Date.parse(item.since), 0))} ago`)),
     html("p", {}, item.detail),
     item.remedy && html("div", { class: "remedy" },
       html("code", {}, item.remedy), html("button", { "data-copy": "", "aria-live": "polite" }, "Copy")));

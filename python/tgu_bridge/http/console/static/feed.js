@@ -73,7 +73,8 @@ function report() {
   // A screen reader repeats an alert each time that it is written.
   if (cause.textContent !== failing[0].trouble) cause.textContent = failing[0].trouble;
   age.textContent = oldest
-    ? `This picture is ${duration(performance.now() - oldest.receivedAt)} old, from ${moment(oldest.now)} UTC. Trying again.`
+    ? `This picture is ${duration(performance.now() - oldest.receivedAt)} old, `
+      + `from ${moment(oldest.now)} UTC. Trying again.`
     : "There is no picture yet. Trying again.";
 }
 

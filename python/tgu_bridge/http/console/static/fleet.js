@@ -23,7 +23,7 @@ function draw(data) {
     `${count(data.active)} active · ${count(data.openAttempts)} with an open attempt · ${count(data.held)} held`;
   panel.querySelector("[data-shift='0']").ariaPressed = !place.start;
   showPager(panel.querySelector(".pager"), data, place.rows);
-  show(rows, timeline(data, place.search));
+  show(rows, timeline(data, place.search, rows.clientWidth));
 }
 
 const feed = new Feed(panel, 5, ask, draw);
@@ -40,7 +40,8 @@ function shift(direction) {
 
 /** Left and right go along a spacecraft's plans; up and down go to the nearest plan of the next spacecraft. */
 function walk(event) {
-  const [across, down] = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [];
+  const [across, down] =
+    { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [];
   if (across === undefined || !event.target.dataset.plan) return;
   event.preventDefault();
   const lines = [...rows.children].map((row) => [...row.querySelectorAll("[data-plan]")]).filter((line) => line.length);

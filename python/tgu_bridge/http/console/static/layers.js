@@ -76,7 +76,11 @@ export function graticule(view) {
     }),
     multiples(view.north - view.height, view.height).map((latitude) => {
       const y = (view.north - latitude) * view.scale;
-      return [svg("line", { y1: y, y2: y, x2: "100%" }), svg("text", { x: 4, y: y - 4 }, name(latitude, "N", "S"))];
+      const clearOfLongitudes = y < view.height * view.scale - 16;
+      return [
+        svg("line", { y1: y, y2: y, x2: "100%" }),
+        clearOfLongitudes && svg("text", { x: 4, y: y - 4 }, name(latitude, "N", "S")),
+      ];
     }));
 }
 
@@ -88,7 +92,8 @@ export function mapLegend({ cells, cellDegrees }) {
     legendKey("Covered", swatch("covered")),
     legendKey("Remaining", swatch("remaining")),
     legendKey("Small request, by share covered", svg("g", { transform: "translate(14 8)" }, pie(35))),
-    most > 0 && html("span", { class: "grid" }, `Priority, in squares of ${cellDegrees}°`, Array.from({ length: SHADES }, shade)),
+    most > 0 && html("span", { class: "grid" },
+      `Priority, in squares of ${cellDegrees}°`, Array.from({ length: SHADES }, shade)),
     html("small", {}, "Coastlines: GSHHG, Wessel and Smith"),
   ];
 }

@@ -41,7 +41,7 @@ function follow() {
 function draw() {
   const { total, requests } = picture;
   part(".summary").textContent =
-    `${count(total)} in view${total > requests.length ? `; the ${requests.length} most important are drawn` : ""}`;
+    `${count(total)} in view${total > requests.length ? `, top ${requests.length} drawn` : ""}`;
   show(part(".areas"), areas(picture, selected));
   show(part(".legend"), mapLegend(picture));
   show(part(".requests"), requests.map(entry), !total && html("li", { class: "empty" }, "No request in view."));
@@ -58,7 +58,8 @@ function entry(request) {
         `${count(request.remainingKm2)} km² left`),
       html("progress", { max: 100, value: request.coveredPercent, "aria-hidden": true })),
     chosen && html("p", {},
-      `${period(request.start, request.end)} UTC. Needs ${request.requiredPercent}% of ${count(request.areaKm2)} km². `,
+      `${period(request.start, request.end)} UTC. `,
+      `Needs ${request.requiredPercent}% of ${count(request.areaKm2)} km². `,
       `Routes met: ${count(request.matches)}.`, html("br"), html("code", {}, request.id)));
 }
 
@@ -67,7 +68,7 @@ export function startMap() {
     search = text;
     view.zoom(Infinity);
   });
-  part("[type=checkbox]").addEventListener("change", (event) => panel.classList.toggle("no-grid", !event.target.checked));
+  part("[type=checkbox]").addEventListener("change", () => panel.classList.toggle("no-grid"));
   onPress(panel, "zoom", (factor) => view.zoom(Number(factor)));
   onPress(panel, "request", (id) => {
     selected = id;

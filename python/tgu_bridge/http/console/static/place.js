@@ -1,6 +1,7 @@
 // The operator's place lives in the address, so a reload keeps it and a bookmark or a link shares it.
 
-const DEFAULTS = { kind: "", search: "", offset: 0, rows: 10, hours: 24, start: "", superseded: "", plan: "" };
+const rows = innerHeight >= 1000 ? 15 : 10;
+const DEFAULTS = { kind: "", search: "", offset: 0, rows, hours: 24, start: "", superseded: "", plan: "" };
 const parameters = new URLSearchParams(location.search);
 
 export const place = Object.fromEntries(Object.entries(DEFAULTS).map(([name, value]) => {

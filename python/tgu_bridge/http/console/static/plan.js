@@ -30,7 +30,8 @@ function draw(plan) {
       fact("Time, UTC", `${period(plan.start, plan.end)} (${duration(Date.parse(plan.end) - Date.parse(plan.start))})`),
       fact("Uploaded by", plan.kppId),
       fact("Plan id", html("code", {}, plan.planId)),
-      fact("Replaced by", plan.replacedBy && html("button", { class: "link", "data-plan": plan.replacedBy }, plan.replacedBy))),
+      fact("Replaced by", plan.replacedBy
+        && html("button", { class: "link", "data-plan": plan.replacedBy }, plan.replacedBy))),
     table("Attempts", ["Issued, UTC", "Attempt", "Status", "Reason"], plan.attempts.map((attempt) => [
       moment(attempt.createdAt),
       [`No. ${attempt.attemptNo}`, attempt.processInstanceKey && `, process ${attempt.processInstanceKey}`,

@@ -3,6 +3,8 @@
 import { html, legendKey, svg, swatch } from "./dom.js";
 import { HOUR, SIGNS, day, dayAndMinute, duration, minute, period, phrase } from "./words.js";
 
+const LETTER_PIXELS = 6.5;
+const TRACK_SHARE = 0.84;
 const PASSES = { y: 3, height: 6 };
 const CHAIN = { y: 11, height: 20 };
 // Plans that left the chain overlap those that took their place, so they have a lane below it.
@@ -10,7 +12,8 @@ const LEFT_CHAIN = { y: 33, height: 13 };
 const hasLeftChain = (plan) => ["EXPIRED", "REJECTED", "SUPERSEDED"].includes(plan.status);
 
 class Scale {
-  constructor(data) {
+  constructor(data, pixels) {
+    this.pixels = pixels;
     [this.start, this.end, this.now] = [data.start, data.end, data.now].map(Date.parse);
     const step = HOUR * ([0.5, 1, 2, 6, 12].find((hours) => (this.end - this.start) / HOUR / hours <= 14) ?? 24);
     this.ticks = [];
@@ -29,6 +32,12 @@ class Scale {
   span({ start, end }) {
     const width = this.percent(end ?? this.end) - this.percent(start);
     return { x: this.x(start), width: `${Math.max(width, 0.15).toFixed(2)}%` };
+  }
+
+  /** As many of the words as fit in a bar, beside its sign. */
+  fitting(times, words) {
+    const letters = (parseFloat(this.span(times).width) / 100 * this.pixels - 20) / LETTER_PIXELS;
+    return words.filter((_, index) => words.slice(0, index + 1).join(" · ").length <= letters).join(" · ");
   }
 
   get showsNow() {
@@ -53,19 +62,18 @@ function bar(kind, box, label, title, attributes = { role: "img" }) {
 
 function planBar(plan, scale) {
   const status = phrase(plan.status);
-  const attempt = plan.attempts > 1 ? ` · attempt ${plan.attempts}` : "";
+  const words = [plan.status !== "PLANNED" && status, plan.kppId, plan.attempts > 1 && `attempt ${plan.attempts}`];
   return bar(
     plan.status,
     { ...scale.span(plan), ...(hasLeftChain(plan) ? LEFT_CHAIN : CHAIN) },
-    [svg("tspan", {}, SIGNS[plan.status]), ` ${plan.status === "PLANNED" ? "" : `${status} · `}${plan.kppId}${attempt}`],
+    [svg("tspan", {}, SIGNS[plan.status]), ` ${scale.fitting(plan, words.filter(Boolean))}`],
     `${status}: ${period(plan.start, plan.end)} UTC, uploaded by ${plan.kppId}`,
     { role: "button", tabindex: 0, "data-plan": plan.planId, "data-key": plan.planId },
   );
 }
 
 function gapBar(gap, scale) {
-  const length = duration(Date.parse(gap.end) - Date.parse(gap.start));
-  const label = gap.end ? `Gap · ${length}` : "Gap";
+  const label = scale.fitting(gap, gap.end ? ["Gap", duration(Date.parse(gap.end) - Date.parse(gap.start))] : ["Gap"]);
   return bar("gap", { ...scale.span(gap), ...CHAIN }, label, `No plan: ${during(gap)}`);
 }
 
@@ -97,31 +105,35 @@ function spacecraftRow(craft, scale) {
 
 function stationRow(station, scale) {
   const bars = station.outages.map((outage) => bar(
-    "outage", { ...scale.span(outage), ...CHAIN, y: 8 }, `Outage · ${outage.note}`, `Out ${during(outage)}: ${outage.note}`));
+    "outage", { ...scale.span(outage), ...CHAIN, y: 8 }, `Outage · ${outage.note}`,
+    `Out ${during(outage)}: ${outage.note}`));
   return row(`station ${station.kppId}`, station.kppId, "Station", scale.track(36, bars));
 }
 
 function axis(scale) {
   const clear = (time) => scale.percent(time) > 2.5 && scale.percent(time) < 97.5
     && !(scale.showsNow && Math.abs(scale.percent(time) - scale.percent(scale.now)) < 4.5);
+  const labelled = scale.ticks.filter(clear);
   const label = (time) => minute(time) === "00:00"
     ? svg("text", { class: "day", x: scale.x(time), y: 16 }, day(time))
     : svg("text", { x: scale.x(time), y: 16 }, minute(time));
   return html("div", { class: "row axis" },
-    html("div", { class: "label" }, html("small", {}, `UTC, from ${day(scale.start)}`)),
+    html("div", { class: "label" }, html("small", {}, `${day(labelled[0])} UTC`)),
     svg("svg", { class: "track", height: 24 },
-      scale.ticks.filter(clear).map(label),
+      labelled.map(label),
       scale.showsNow && svg("svg", { class: "flag", x: scale.x(scale.now) },
-        svg("rect", { x: -36, y: 3, width: 72, height: 19, rx: 3 }), svg("text", { y: 16.5 }, `Now ${minute(scale.now)}`))));
+        svg("rect", { x: -36, y: 3, width: 72, height: 19, rx: 3 }),
+        svg("text", { y: 16.5 }, `Now ${minute(scale.now)}`))));
 }
 
-export function timeline(data, search) {
-  const scale = new Scale(data);
+export function timeline(data, search, pixels) {
+  const scale = new Scale(data, pixels * TRACK_SHARE);
   return [
     axis(scale),
     data.stations.map((station) => stationRow(station, scale)),
     data.items.map((craft) => spacecraftRow(craft, scale)),
-    !data.total && html("p", { class: "empty" }, search ? `No spacecraft matches “${search}”.` : "No spacecraft yet."),
+    !data.total && html("p", { class: "empty" },
+      search ? `No spacecraft matches “${search}”.` : "No spacecraft yet."),
   ];
 }
 

@@ -26,7 +26,7 @@ export class Viewport {
 
   /** Pixels to a degree. The style sheet keeps the map twice as wide as it is high. */
   get scale() {
-    return this.element.clientWidth / this.width;
+    return Math.max(this.element.clientWidth, 1) / this.width;
   }
 
   get height() {

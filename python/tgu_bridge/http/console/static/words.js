@@ -8,7 +8,8 @@ export const day = (time) => iso(time).slice(0, 10);
 export const minute = (time) => iso(time).slice(11, 16);
 export const dayAndMinute = (time) => `${day(time)} ${minute(time)}`;
 export const moment = (time) => `${day(time)} ${iso(time).slice(11, 19)}`;
-export const period = (start, end) => `${dayAndMinute(start)} to ${day(start) === day(end) ? minute(end) : dayAndMinute(end)}`;
+export const period = (start, end) =>
+  `${dayAndMinute(start)} to ${day(start) === day(end) ? minute(end) : dayAndMinute(end)}`;
 
 export function duration(milliseconds) {
   const minutes = Math.floor(milliseconds / MINUTE);
