@@ -143,12 +143,15 @@ def test_the_keyboard_opens_a_plan_and_a_refresh_keeps_its_place(page, scene):
     expect(page.get_by_role("table", name="History")).to_contain_text("CALCULATED")
     page.keyboard.press("Escape")
 
-    scene.run("update tgu.spacecraft_snapshot set name = 'SAT-03 renamed' where norad_id = 3")
+    plans = page.get_by_role("group", name="SAT-03").get_by_role("button")
+    set_status = "update tgu.planned_plan set status = %s where plan_id = (test.plan_at('7h', '3')).plan_id"
+    scene.run(set_status, "PLANNED")
     try:
         let_it_refresh(page)
-        expect(page.get_by_role("group", name="SAT-03 renamed").get_by_role("button").last).to_be_focused()
+        expect(plans).to_have_count(3)
+        expect(plans.last).to_be_focused()
     finally:
-        scene.run("update tgu.spacecraft_snapshot set name = 'SAT-03' where norad_id = 3")
+        scene.run(set_status, "SUPERSEDED")
 
 
 def test_the_map_is_right_across_the_antimeridian_and_at_the_pole(page):
