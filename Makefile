@@ -29,13 +29,16 @@ bench: setup
 	$(UV) pip install --quiet --python $(BIN)/python -r requirements/bench.lock
 	$(BIN)/python -m bench
 
-setup: test-packages .venv/installed
+setup: test-packages .venv/installed $(BIN)/promtool
 
 demo-packages:
 	@scripts/install-packages.sh demo
 
 test-packages:
 	@scripts/install-packages.sh test
+
+$(BIN)/promtool: | $(UV)
+	scripts/unpack-promtool.sh $@
 
 $(UV):
 	python3 -m venv .venv

@@ -49,6 +49,11 @@ left join lateral (
   select * from tgu.planned_plan p where p.plan_id = case when k.names_a_plan then f.subject::uuid end limit 1) p on true
 where f.dismissed_at is null and (not k.names_a_plan or p.is_committed);
 
+create or replace view ops.live_pod as
+select * from ops.pod p where p.seen_at >= core.now() - interval '90 seconds';
+comment on view ops.live_pod is 'The pods that are reporting.';
+grant select on ops.live_pod to tgu_reader;
+
 -- Whatever else is wrong may follow from these, so their act_by is the moment at which they began.
 create or replace view ops.liveness_finding as
 select 'STALE_TICK' as kind, 'tick' as subject, t.ran_at as since, t.ran_at as act_by,
@@ -71,7 +76,7 @@ from (values
   ('signals', 'hears of changed passes'), ('decisions', 'applies decisions'), ('routes', 'applies route passports'),
   ('outbox', 'sends events')) role (name, work),
   lateral (select max(p.seen_at) from ops.pod p where role.name = any (p.roles)) last (seen_at)
-where coalesce(last.seen_at, '-infinity') < core.now() - interval '90 seconds';
+where not exists (select from ops.live_pod p where role.name = any (p.roles));
 
 comment on view ops.job_finding is 'Part of ops.findings: jobs whose last run failed.';
 comment on view ops.message_finding is 'Part of ops.findings: Kafka messages that did not get in or out.';

@@ -1,16 +1,18 @@
 """Shows a chain and its explanation, as tables for people and as JSON for scripts."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 from pydantic.alias_generators import to_camel
-from rich import box
-from rich.table import Column, Table
+from rich.table import Table
 from rich.text import Text
 
 from tgu_bridge.chain import Explanation, Plan, Rules, Situation, Verdict
+from tgu_bridge.terminal import clock, literal, new_table
 from tgu_bridge.wire import iso_utc
 
+PLAN_HEADERS = ("Start (UTC)", "End (UTC)", "Length", "Station", "Off band")
+NUMERIC = ("#", "Length", "Off band")
 REASONS = {
     Verdict.STARTS_PLAN: "starts a plan",
     Verdict.ENDS_CHAIN: "ends the last plan",
@@ -45,23 +47,22 @@ def explanations_json(explanations: Sequence[Explanation]) -> list[dict[str, obj
 
 
 def plans_table(plans: Sequence[Plan], rules: Rules) -> Table:
-    table = _table("#", "Start (UTC)", "End (UTC)", "Length", "Station", "Off band")
+    table = new_table("#", *PLAN_HEADERS, numeric=NUMERIC)
     for number, plan in enumerate(plans, 1):
-        excess = _outside_band(plan, rules)
-        table.add_row(
-            str(number),
-            clock(plan.start),
-            clock(plan.end),
-            duration(plan.end - plan.start),
-            literal(plan.kpp_id),
-            Text(("+" if excess > timedelta(0) else "-") + duration(abs(excess)) if excess else "", "yellow"),
-        )
+        table.add_row(str(number), *plan_cells(plan, rules))
     return table
+
+
+def plan_cells(plan: Plan, rules: Rules) -> list[Text]:
+    excess = _outside_band(plan, rules)
+    off_band = ("+" if excess > timedelta(0) else "-") + duration(abs(excess)) if excess else ""
+    cells = clock(plan.start), clock(plan.end), duration(plan.end - plan.start), plan.kpp_id
+    return [*map(literal, cells), Text(off_band, "yellow")]
 
 
 def explanations_table(explanations: Sequence[Explanation], plans: Sequence[Plan]) -> Table:
     numbers = {plan.start: number for number, plan in enumerate(plans, 1)}
-    table = _table("Pass start (UTC)", "Length", "Station", "Use")
+    table = new_table("Pass start (UTC)", "Length", "Station", "Use", numeric=NUMERIC)
     for window, verdict, boundaries in explanations:
         reason = REASONS[verdict]
         if started := [numbers[time] for time in boundaries if time in numbers]:
@@ -77,23 +78,15 @@ def summary(plans: Sequence[Plan], rules: Rules) -> str:
     return f"{len(plans)} plan{'s' * (len(plans) != 1)}, {outside} outside {band}."
 
 
-def why_no_plans(situation: Situation, rules: Rules) -> str:
+def why_no_plans(situation: Situation, rules: Rules, *, can_set_now: bool) -> str:
     if not situation.passes:
         return "No plans: there are no passes."
     if all(window.start <= situation.now for window in situation.passes):
         earliest = min(window.start for window in situation.passes) - rules.lead - timedelta(minutes=1)
-        return f"No plans: every pass started in the past. To plan from the first one, add --now {iso_utc(earliest)}"
+        advice = f" To plan from the first one, add --now {iso_utc(earliest)}" if can_set_now else ""
+        return f"No plans: every pass started in the past.{advice}"
     shortest = duration(rules.target - rules.delta)
     return f"No plans: a plan needs two usable pass starts at least {shortest} apart. --explain shows each pass."
-
-
-def literal(text: str) -> Text:
-    """Outside text as a cell: neither markup nor terminal control codes take effect."""
-    return Text(text if text.isprintable() else repr(text)[1:-1])
-
-
-def clock(time: datetime) -> str:
-    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
 
 
 def duration(length: timedelta) -> str:
@@ -104,12 +97,3 @@ def duration(length: timedelta) -> str:
 def _outside_band(plan: Plan, rules: Rules) -> timedelta:
     off = plan.end - plan.start - rules.target
     return off - max(-rules.delta, min(off, rules.delta))
-
-
-def _table(*headers: str) -> Table:
-    numeric = {"#", "Length", "Off band"}
-    columns = [
-        Column(header, justify="right" if header in numeric else "left", no_wrap="UTC" in header, overflow="fold")
-        for header in headers
-    ]
-    return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)

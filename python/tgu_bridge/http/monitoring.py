@@ -1,14 +1,18 @@
 """Health and metrics, which every pod serves whatever its roles."""
 
+from functools import cache
+
 from fastapi import Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from tgu_bridge.gauges import DatabaseGauges
 from tgu_bridge.heartbeat import schema_problem
 from tgu_bridge.http.problems import problem
 from tgu_bridge.http.routing import Db, new_router
 from tgu_bridge.wire import WireModel
 
 router = new_router("", "monitoring")
+gauges_of = cache(DatabaseGauges)
 
 
 class Health(WireModel):
@@ -29,5 +33,7 @@ async def ready(database: Db) -> Response | Health:
 
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-async def metrics() -> Response:
-    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+async def metrics(database: Db) -> Response:
+    """This pod's counters, and the database's gauges while it answers."""
+    gauges = await gauges_of(database).read()
+    return Response(generate_latest() + generate_latest(gauges), media_type=CONTENT_TYPE_LATEST)

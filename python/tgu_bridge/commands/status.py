@@ -1,0 +1,46 @@
+"""`tgu status`: the system in a few lines, and what needs a person."""
+
+import json
+
+import click
+
+from tgu_bridge.database import Row
+from tgu_bridge.session import Session, in_session
+from tgu_bridge.terminal import clock, literal, print_line
+from tgu_bridge.wire import iso_utc
+
+
+@click.command("status")
+@click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="The most rows to print.")
+@click.option("--json", "as_json", is_flag=True, help="Print every row of ops.attention as JSON, and nothing else.")
+def command(limit: int, as_json: bool) -> None:
+    """Show the fleet and what needs attention, from the database at TGU_DATABASE_URL."""
+
+    async def read(session: Session) -> tuple[list[Row], list[Row]]:
+        return await session.call("ops.overview"), await session.call("ops.most_urgent", None)
+
+    overview, attention = in_session(read)
+    if as_json:
+        click.echo(json.dumps([_as_json(row) for row in attention], indent=2))
+        return
+
+    for topic, summary in overview:
+        print_line((f"{topic:<12}", "bold"), literal(summary))
+    for row in attention[:limit]:
+        deadline = f"  act by {clock(row.act_by)} UTC" if row.act_by else ""
+        print_line("\n", (row.kind, "bold yellow"), " ", literal(row.subject), deadline)
+        print_line("  ", literal(row.detail))
+        print_line("  ", literal(row.remedy))
+    print_line("\n", _closing(len(attention), limit))
+
+
+def _as_json(row: Row) -> dict[str, str | None]:
+    times = {"since": row.since and iso_utc(row.since), "actBy": row.act_by and iso_utc(row.act_by)}
+    return {"kind": row.kind, "subject": row.subject, **times, "detail": row.detail, "remedy": row.remedy}
+
+
+def _closing(rows: int, limit: int) -> str:
+    if not rows:
+        return "Nothing needs attention."
+    more = f"{rows - limit} more not shown. " if rows > limit else ""
+    return f"{more}docs/runbook.md has a section on each kind."
