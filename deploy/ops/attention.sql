@@ -5,11 +5,13 @@ create type ops.attention_kind as enum (
   'NO_POD', 'STALE_TICK', 'AMBIGUOUS_START', 'SILENT_ATTEMPT', 'OVERDUE_PLAN', 'REPEATED_REFUSALS', 'PASS_GONE',
   'OUTAGE_HITS_PLAN', 'CONTRADICTING_DECISION', 'CONTRADICTING_REPORT', 'FAILED_JOB', 'STALE_PASSES', 'SCHEDULE_ENDING',
   'FAILED_EVENT', 'UNSENT_EVENTS', 'DEAD_LETTER', 'RETRACTED_ROUTE', 'HELD', 'ISSUING_OFF');
-comment on type ops.attention_kind is 'Each kind of row in ops.attention, gravest first. docs/runbook.md has a section on each.';
+comment on type ops.attention_kind is
+  'Each kind of row in ops.attention, gravest first. docs/runbook.md has a section on each.';
 
 -- A function, to turn JIT off: compiling a query of this many parts takes far longer than running it.
 create or replace function ops.findings()
-returns table (kind text, subject text, since timestamptz, act_by timestamptz, detail text, remedy text, remedy_for_all text)
+returns table (
+  kind text, subject text, since timestamptz, act_by timestamptz, detail text, remedy text, remedy_for_all text)
 language sql stable security definer set search_path = pg_catalog, pg_temp set jit = off
 begin atomic
   select * from ops.attempt_finding
@@ -44,11 +46,12 @@ where not f.folded or f.place = 1
 order by f.act_by, array_position(enum_range(null::ops.attention_kind)::text[], f.kind), f.since, f.subject;
 
 comment on view ops.attention is
-  'All that needs a person, most urgent first; empty when all is well. More than 20 alike are one row. Best read with \x.';
+  'All that needs a person, most urgent first; empty when all is well. More than 20 alike are one row.';
 comment on column ops.attention.kind is 'Names its section in docs/runbook.md.';
 comment on column ops.attention.subject is 'The spacecraft, plan, attempt, job, event, dead letter, request or role.';
 comment on column ops.attention.act_by is 'When waiting starts to cost a plan; null if it never does.';
-comment on column ops.attention.remedy is 'One statement to paste, with your reason in place of <why>, or a comment on what to do.';
+comment on column ops.attention.remedy is
+  'One statement to paste, with your reason in place of <why>, or a comment on what to do.';
 
 revoke all on all routines in schema ops from public;
 grant select on ops.attention to tgu_reader;

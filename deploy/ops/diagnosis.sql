@@ -9,12 +9,14 @@ declare
   v_scheduled boolean := false;
 begin
   if v_cron is not null then
-    execute format('select exists (select from %I.job where active and command = $1 and database = current_database())', v_cron)
+    execute format(
+      'select exists (select from %I.job where active and command = $1 and database = current_database())', v_cron)
     into v_scheduled using 'call ops.tick()';
   end if;
   -- A job in another database cannot be read from here, but it leaves its name on the heartbeat.
   return v_scheduled
-    or exists (select from ops.heartbeat h where h.ran_by like '% via pg_cron' and h.ran_at > core.now() - interval '3 minutes');
+    or exists (
+      select from ops.heartbeat h where h.ran_by like '% via pg_cron' and h.ran_at > core.now() - interval '3 minutes');
 end $$;
 
 create or replace function ops.diagnosis() returns table (topic text, verdict text, finding text, advice text)
@@ -26,19 +28,23 @@ begin atomic
       format('%s, %s', split_part(current_setting('server_version'), ' ', 1),
         case when pg_is_in_recovery() then 'a standby' else 'a primary' end),
       'Point TGU_DATABASE_URL at the primary.'),
-    ('pgmq', (select bool_and(to_regclass('pgmq.q_' || core.queue_of(k)) is not null) from unnest(enum_range(null::core.job_kind)) k),
-      'fail', coalesce('extension ' || (select e.extversion from pg_extension e where e.extname = 'pgmq'), 'installed as plain SQL'),
+    ('pgmq', not exists (
+        select from unnest(enum_range(null::core.job_kind)) k where to_regclass('pgmq.q_' || core.queue_of(k)) is null),
+      'fail', coalesce('extension ' || (select extversion from pg_extension where extname = 'pgmq'), 'as plain SQL'),
       'A queue is missing: `tgu db verify` names it.'),
-    ('pg_cron', cron.runs, 'warn', case when cron.runs then 'runs the tick' else 'does not run the tick, so pods do' end,
+    ('pg_cron', cron.runs, 'warn',
+      case when cron.runs then 'runs the tick' else 'does not run the tick, so pods do' end,
       format('In the database that has pg_cron: select cron.schedule_in_database(%L, %L, %L, %L);',
         'tgu-tick-' || current_database(), '* * * * *', 'call ops.tick()', current_database())),
     ('Commits', current_setting('synchronous_commit') <> 'off' and current_setting('fsync')::boolean, 'warn',
-      format('synchronous_commit is %s, fsync is %s, %s', current_setting('synchronous_commit'), current_setting('fsync'),
-        case current_setting('synchronous_standby_names') when '' then 'no synchronous standby' else 'with a synchronous standby' end),
+      format('synchronous_commit is %s, fsync is %s, %s', current_setting('synchronous_commit'),
+        current_setting('fsync'),
+        case current_setting('synchronous_standby_names') when '' then 'no' else 'a' end || ' synchronous standby'),
       'Turn both on, or a crash can lose a message whose Kafka offset is already committed.')
   ) c (topic, sound, otherwise, finding, advice);
 end;
-comment on function ops.diagnosis is 'Whether the server is set up as the guarantees need: ok, warn or fail, and what to do.';
+comment on function ops.diagnosis is
+  'Whether the server is set up as the guarantees need: ok, warn or fail, and what to do.';
 
 create or replace function ops.sample_spacecraft() returns bigint
 language sql stable security definer set search_path = pg_catalog, pg_temp

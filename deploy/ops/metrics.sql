@@ -1,7 +1,8 @@
 -- The database's numbers, for /metrics and `tgu status`.
 begin;
 
-create or replace function ops.metrics() returns table (name text, help text, labels text[], label_values text[], value float8)
+create or replace function ops.metrics()
+returns table (name text, help text, labels text[], label_values text[], value float8)
 language sql stable security definer set search_path = pg_catalog, pg_temp set jit = off
 begin atomic
   select 'tgu_attention', 'Things that need a person.', '{kind}'::text[], array[k.kind], count(f.kind)::float8
@@ -21,11 +22,13 @@ begin atomic
     select 'tgu_jobs', 'Jobs that are not done.', '{kind,status}'::text[], array[q.kind, n.status], n.jobs::float8
     from (values ('PENDING', q.pending), ('RUNNING', q.running), ('FAILED', q.failed)) n (status, jobs)
     union all
-    select 'tgu_oldest_job_age_seconds', 'Since the oldest pending or running job was asked for.', '{kind}', array[q.kind],
+    select 'tgu_oldest_job_age_seconds', 'Since the oldest pending or running job was asked for.', '{kind}',
+      array[q.kind],
       coalesce(date_part('epoch', core.now() - q.oldest), 0)) m
 
   union all
-  select 'tgu_attempts_last_hour', 'Attempts that reached a status in the last hour.', '{status}', array[s.status], count(h.*)
+  select 'tgu_attempts_last_hour', 'Attempts that reached a status in the last hour.', '{status}', array[s.status],
+    count(h.*)
   from unnest(enum_range(null::tgu.attempt_status)::text[]) s (status)
   left join tgu.status_change h
     on h.to_status = s.status and h.attempt_no is not null and h.changed_at > core.now() - interval '1 hour'
@@ -35,7 +38,8 @@ begin atomic
   select 'tgu_open_attempts', 'Attempts that block their spacecraft.', '{}', '{}', count(*)
   from tgu.plan_issue_attempt a where a.is_open
   union all
-  select 'tgu_active_spacecraft', 'Spacecraft that get plans.', '{}', '{}', count(*) from tgu.spacecraft_snapshot c where c.active
+  select 'tgu_active_spacecraft', 'Spacecraft that get plans.', '{}', '{}', count(*)
+  from tgu.spacecraft_snapshot c where c.active
   union all
   select 'tgu_unsent_events', 'Events that Kafka has not confirmed.', '{}', '{}', count(*) from core.outbox
   union all
@@ -61,10 +65,14 @@ begin atomic
         where p.end_time > core.now() and (p.is_planned or p.is_committed) group by p.status) n), 'none')),
     ('Next issue', coalesce((
       select format('%s for %s', core.iso(date_trunc('second', i.due_at)), i.spacecraft_id) from tgu.next_issue i
-      where i.waits_for is null order by i.due_at limit 1), 'none')),
+      where i.waits_for is null and i.start_time <= (
+        select min(p.start_time) + (select r.notification_before_start from tgu.settings r)
+        from tgu.planned_plan p where p.is_planned and p.start_time > core.now())
+      order by i.due_at limit 1), 'none soon')),
     ('Jobs', coalesce((
       select string_agg(format('%s %s %s', n.jobs, n.kind, lower(n.status::text)), ', ' order by n.kind, n.status)
-      from (select j.kind, j.status, count(*) as jobs from core.job j where j.status <> 'DONE' group by 1, 2) n), 'all done')),
+      from (select j.kind, j.status, count(*) as jobs from core.job j where j.status <> 'DONE' group by 1, 2) n),
+      'all done')),
     ('Pods', (select count(*) || ' live' from ops.live_pod)),
     ('Last tick', coalesce((select core.iso(date_trunc('second', max(h.ran_at))) from ops.heartbeat h), 'never'));
 end;

@@ -9,7 +9,7 @@ from tgu.settings r, tgu.plan_issue_attempt a,
   lateral (select p.start_time from tgu.planned_plan p where p.plan_id = a.plan_id limit 1) p,
   lateral (
     select 'AMBIGUOUS_START', least(a.updated_at, a.report_by), 'STARTED',
-      format('%s is blocked: nobody knows whether its process started (%s). Look in Zeebe; say NOT_STARTED only if sure.',
+      format('%s is blocked: its process may have started (%s). Look in Zeebe; say NOT_STARTED only if sure.',
         a.spacecraft_id, coalesce(a.start_error, a.claimed_by || ' never reported'))
     where a.status = 'AMBIGUOUS' or a.status = 'STARTING' and a.report_by <= (select core.now())
     union all
@@ -28,7 +28,7 @@ select 'REPEATED_REFUSALS' as kind, p.spacecraft_id as subject,
   p.start_time - r.min_reissue_lead as act_by,
   format('Plan %s has come back %s times, last as %s: %s', p.plan_id, last.attempt_no, last.status,
     coalesce(last.decision_reason, last.start_error, 'no reason given')) as detail,
-  '-- Mend what the reason names. The plan is issued again by itself until act_by; tgu.hold_spacecraft stops that.' as remedy,
+  '-- Mend what the reason names. Attempts go on until act_by; tgu.hold_spacecraft stops them.' as remedy,
   null as remedy_for_all
 from tgu.settings r, (
   select p.plan_id, p.spacecraft_id, p.start_time from tgu.planned_plan p
@@ -46,7 +46,7 @@ union all
 select 'OVERDUE_PLAN', i.spacecraft_id, due.since, i.start_time - r.min_reissue_lead,
   format('Plan %s is due and has not been issued: %s.', i.plan_id,
     case when i.waits_for is null then 'no pod has claimed it' else 'its rebuild has not run' end),
-  '-- Run tgu doctor. Pods claim plans only while the Zeebe gateway answers, and then issue this one by themselves.', null
+  '-- Run tgu doctor. Pods issue this plan by themselves as soon as the Zeebe gateway answers.', null
 from tgu.settings r, tgu.next_issue i, lateral (
   -- A plan may be calculated when it is already due, and then it is late only from that moment.
   select greatest(i.due_at, p.updated_at) as since from tgu.planned_plan p where p.plan_id = i.plan_id limit 1) due
@@ -78,19 +78,22 @@ left join core.job refresh on refresh.kind = 'REFRESH' and refresh.key = c.space
 left join core.job rebuild on rebuild.kind = 'REBUILD' and rebuild.key = c.spacecraft_id,
   -- The limit keeps the planner from working the end out again for each place that reads it.
   lateral (select e.end_time from tgu.schedule_end e where e.spacecraft_id = c.spacecraft_id limit 1) e,
-  lateral (select least(r.notification_before_start + r.target_plan_duration, r.external_points_lookahead / 4)) w (warning),
+  lateral (
+    select least(r.notification_before_start + r.target_plan_duration, r.external_points_lookahead / 4)) w (warning),
   lateral (
     -- Two readings have been missed. A refresh that fails shows as FAILED_JOB instead, with its cause.
     select 'STALE_PASSES', coalesce(v.fetched_at, c.updated_at),
-      coalesce('Its passes were last read at ' || core.iso(date_trunc('second', v.fetched_at)), 'Its passes were never read')
+      coalesce('Its passes were last read at ' || core.iso(date_trunc('second', v.fetched_at)),
+        'Its passes were never read')
     where r.external_update_enabled and refresh.last_error is null
-      and greatest(v.fetched_at, c.updated_at) + 2 * r.external_update_delay < (select core.now() - interval '15 minutes')
+      and greatest(v.fetched_at, c.updated_at) + 2 * r.external_update_delay
+        < (select core.now() - interval '15 minutes')
     union all
     select 'SCHEDULE_ENDING', coalesce(e.end_time - w.warning, v.updated_at),
       format('%s, and %s.', coalesce('Its last plan ends at ' || core.iso(e.end_time), 'It has no plan'),
         coalesce('its known passes end at ' || core.iso(v.visibility_to), 'ballistics gave no pass'))
     where v.fetched_at is not null and coalesce(e.end_time - w.warning, '-infinity') < (select core.now())
-      and not coalesce(rebuild.msg_id is not null and rebuild.requested_at > (select core.now() - interval '5 minutes'), false)
+      and (rebuild.msg_id is null or rebuild.requested_at <= (select core.now() - interval '5 minutes'))
   ) f (kind, since, detail)
 where c.active;
 

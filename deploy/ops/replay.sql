@@ -2,7 +2,8 @@
 begin;
 
 create or replace function ops.dead_letters(of_topic text, resolved_too boolean, how_many integer)
-returns table (dead_letter_id bigint, received_at timestamptz, topic text, error_class text, cause text, resolution text)
+returns table (
+  dead_letter_id bigint, received_at timestamptz, topic text, error_class text, cause text, resolution text)
 language sql stable security definer set search_path = pg_catalog, pg_temp
 begin atomic
   select d.dead_letter_id, d.received_at, d.topic, d.error_class, d.cause, d.resolution
@@ -11,7 +12,8 @@ begin atomic
   order by d.dead_letter_id desc
   limit how_many;
 end;
-comment on function ops.dead_letters is 'Dead letters without their bytes, newest first. A null topic or number means all.';
+comment on function ops.dead_letters is
+  'Dead letters without their bytes, newest first. A null topic or number means all.';
 
 create or replace function ops.dead_letter(p_id bigint) returns core.dead_letter
 language plpgsql stable security definer set search_path = pg_catalog, pg_temp as $$
@@ -34,7 +36,8 @@ begin
   if p_mended is null then
     perform core.record_action('replay_dead_letter', p_id::text, p_note);
   else
-    perform core.record_override('replay_dead_letter', format('%s, mended to SHA-256 %s', p_id, encode(sha256(p_mended), 'hex')),
+    perform core.record_override('replay_dead_letter',
+      format('%s, mended to SHA-256 %s', p_id, encode(sha256(p_mended), 'hex')),
       p_note);
   end if;
   return v_letter;

@@ -32,21 +32,24 @@ union all
 select 'DEAD_LETTER', d.dead_letter_id::text, d.received_at, null,
   format('%s on %s: %s', d.error_class, d.topic, d.cause),
   format('select ops.dismiss_dead_letter(%s, ''<why>'');', d.dead_letter_id),
-  format('select ops.dismiss_dead_letters(%L, %s, ''<why>'');', d.topic, max(d.dead_letter_id) over (partition by d.topic))
+  format('select ops.dismiss_dead_letters(%L, %s, ''<why>'');', d.topic,
+    max(d.dead_letter_id) over (partition by d.topic))
 from core.dead_letter d
 where d.resolved_at is null;
 
 create or replace view ops.flag_finding as
 select f.kind, f.subject, f.raised_at as since, f.act_by, f.detail,
   case
-    when p.plan_id is null or p.end_time <= (select core.now()) then format('select ops.dismiss_flag(%s, ''<why>'');', f.flag_id)
+    when p.plan_id is null or p.end_time <= (select core.now())
+      then format('select ops.dismiss_flag(%s, ''<why>'');', f.flag_id)
     when p.status = 'ACCEPTED' then format('select tgu.withdraw_plan(%L, ''<why>'');', p.plan_id)
     else '-- Its process is still at work. Have it reject the plan; if it accepts, this row offers to withdraw it.'
   end as remedy, null as remedy_for_all
 from core.flag f
 cross join lateral (select f.kind in ('PASS_GONE', 'OUTAGE_HITS_PLAN')) k (names_a_plan)
 left join lateral (
-  select * from tgu.planned_plan p where p.plan_id = case when k.names_a_plan then f.subject::uuid end limit 1) p on true
+  select * from tgu.planned_plan p
+  where p.plan_id = case when k.names_a_plan then f.subject::uuid end limit 1) p on true
 where f.dismissed_at is null and (not k.names_a_plan or p.is_committed);
 
 create or replace view ops.live_pod as
@@ -59,12 +62,14 @@ create or replace view ops.liveness_finding as
 select 'STALE_TICK' as kind, 'tick' as subject, t.ran_at as since, t.ran_at as act_by,
   'Neither pg_cron nor a pod runs the tick, so nothing expires and the fleet is not read.' as detail,
   'call ops.tick();' as remedy, null as remedy_for_all
-from (select coalesce((select max(h.ran_at) from ops.heartbeat h), (select min(p.started_at) from ops.pod p))) t (ran_at)
+from (
+  select coalesce((select max(h.ran_at) from ops.heartbeat h), (select min(p.started_at) from ops.pod p))) t (ran_at)
 where t.ran_at < core.now() - interval '3 minutes'
 
 union all
 select 'STALE_TICK', h.step::text, coalesce(h.succeeded_at, h.ran_at), coalesce(h.succeeded_at, h.ran_at),
-  'This step of the tick fails: ' || h.last_error, '-- Mend what the error names. The step runs again each minute.', null
+  'This step of the tick fails: ' || h.last_error, '-- Mend what the error names. The step runs again each minute.',
+    null
 from ops.heartbeat h
 where h.last_error is not null
 

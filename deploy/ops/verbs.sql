@@ -15,7 +15,8 @@ begin
   perform core.run_now(p_kind, v_failed, 'RETRIED');
   return cardinality(v_failed);
 end $$;
-comment on function ops.revive_jobs is 'Gives those of these jobs (null: all) whose last run failed a fresh start, at once.';
+comment on function ops.revive_jobs is
+  'Gives those of these jobs (null: all) whose last run failed a fresh start, at once.';
 
 create or replace function ops.retry_job(kind core.job_kind, key text) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -42,7 +43,8 @@ begin
   perform core.record_action('retry_jobs', kind::text, format('%s jobs', v_retried));
   return v_retried;
 end $$;
-comment on function ops.retry_jobs is 'Retries every failed job of a kind (PUBLISH: every event), and returns how many.';
+comment on function ops.retry_jobs is
+  'Retries every failed job of a kind (PUBLISH: every event), and returns how many.';
 
 create or replace function ops.refresh_fleet() returns integer
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -53,7 +55,8 @@ begin
   perform core.run_now('REFRESH', v_active, 'REQUESTED');
   return cardinality(v_active);
 end $$;
-comment on function ops.refresh_fleet is 'Reads every active spacecraft''s passes now, without NSI, and returns how many.';
+comment on function ops.refresh_fleet is
+  'Reads every active spacecraft''s passes now, without NSI, and returns how many.';
 
 create or replace function ops.lock_refused_event(p_event_id bigint) returns core.outbox
 language plpgsql as $$
@@ -73,7 +76,8 @@ begin
   then
     perform core.refuse('TG409', format('Kafka has not refused event %s', p_event_id), 'It is waiting for its turn.');
   elsif v_job.status = 'RUNNING' then
-    perform core.refuse('TG409', format('%s is sending event %s right now', v_job.locked_by, p_event_id), 'Try again shortly.');
+    perform core.refuse('TG409', format('%s is sending event %s right now', v_job.locked_by, p_event_id),
+      'Try again shortly.');
   end if;
   return v_event;
 end $$;
@@ -93,7 +97,8 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
   v_event constant core.outbox := ops.lock_refused_event(event_id);
 begin
-  perform core.record_override('discard_event', format('%s (%s, to %s)', event_id, v_event.stream, v_event.topic), note);
+  perform core.record_override('discard_event', format('%s (%s, to %s)', event_id, v_event.stream, v_event.topic),
+    note);
   perform core.drop_events(array[v_event.stream], array[event_id]);
 end $$;
 comment on function ops.discard_event is 'Deletes an event that Kafka will never take, so that those behind it go on.';
@@ -104,7 +109,8 @@ begin
   perform core.resolve_dead_letter(dead_letter_id, 'DISMISSED');
   perform core.record_override('dismiss_dead_letter', dead_letter_id::text, note);
 end $$;
-comment on function ops.dismiss_dead_letter is 'Gives up on a dead letter. It stays in core.dead_letter until retention ends.';
+comment on function ops.dismiss_dead_letter is
+  'Gives up on a dead letter. It stays in core.dead_letter until retention ends.';
 
 create or replace function ops.dismiss_dead_letters(topic text, up_to_id bigint, note text) returns integer
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -118,7 +124,8 @@ begin
   get diagnostics v_dismissed = row_count;
 
   if v_dismissed = 0 then
-    perform core.refuse('TG404', format('%L has no open dead letter up to %s', topic, up_to_id), 'See core.dead_letter.', 'topic');
+    perform core.refuse('TG404', format('%L has no open dead letter up to %s', topic, up_to_id),
+      'See core.dead_letter.', 'topic');
   end if;
   return v_dismissed;
 end $$;

@@ -12,13 +12,21 @@ from tgu.spacecraft_snapshot c;
 comment on view tgu.schedule_end is 'Where each spacecraft''s last plan ends; null if it has none.';
 
 create or replace view tgu.schedule as
-select p.spacecraft_id, p.start_time::timestamptz(0), round(extract(epoch from p.end_time - p.start_time) / 3600, 1) as hours,
+select p.spacecraft_id, p.start_time::timestamptz(0),
+  round(extract(epoch from p.end_time - p.start_time) / 3600, 1) as hours,
   p.kpp_id, p.status, p.plan_id
 from tgu.planned_plan p
 where p.end_time > core.now() and (p.is_planned or p.is_committed)
 order by p.spacecraft_id, p.start_time;
 comment on view tgu.schedule is 'The plans that are being flown or are still to come. tgu.planned_plan has the rest.';
 comment on column tgu.schedule.kpp_id is 'The station that uploads it.';
+
+-- As a subquery of tgu.fleet, its estimated cost would set off a JIT compilation that takes longer than the query.
+create or replace function tgu.due_at(p_spacecraft_id text, p_start_time timestamptz) returns timestamptz
+language sql stable strict
+return (
+  select min(i.due_at) from tgu.next_issue i where i.spacecraft_id = p_spacecraft_id and i.start_time = p_start_time);
+comment on function tgu.due_at is 'When the next plan of a spacecraft, which starts at this time, is due.';
 
 create or replace view tgu.fleet as
 select c.spacecraft_id, left(c.name, 16) as name,
@@ -29,23 +37,25 @@ select c.spacecraft_id, left(c.name, 16) as name,
       select lower(a.status::text) from tgu.plan_issue_attempt a where a.attempt_id = s.active_attempt_id)
     else 'ready'
   end as state,
-  left(flown.plan_id::text, 8) as plan,
-  (select min(i.due_at) from tgu.next_issue i where i.spacecraft_id = c.spacecraft_id)::timestamptz(0) as next_issue,
-  round(extract(epoch from e.end_time - (select core.now())) / 3600, 1) as hours_left,
+  left(live.flown_plan_id, 8) as plan, tgu.due_at(c.spacecraft_id, live.next_start)::timestamptz(0) as next_issue,
+  round(extract(epoch from live.end_time - (select core.now())) / 3600, 1) as hours_left,
   date_trunc('second', (select core.now()) - v.fetched_at) as passes_age
 from tgu.spacecraft_snapshot c
 join tgu.spacecraft_planning_state s using (spacecraft_id)
-join tgu.schedule_end e using (spacecraft_id)
 left join tgu.spacecraft_visibility_snapshot v using (spacecraft_id)
-left join lateral (
-  select p.plan_id, p.end_time from tgu.planned_plan p
-  where p.spacecraft_id = c.spacecraft_id and p.start_time <= (select core.now()) and p.status = 'ACCEPTED'
-    and s.current_base_plan_id is not null
-  order by p.start_time desc limit 1) flown on flown.end_time > (select core.now())
+left join (
+  select p.spacecraft_id, max(p.end_time) as end_time,
+    min(p.plan_id::text) filter (where p.status = 'ACCEPTED' and p.start_time <= (select core.now())) as flown_plan_id,
+    min(p.start_time) filter (where p.is_planned and p.start_time > (select core.now())) as next_start
+  from tgu.planned_plan p
+  where p.end_time > core.now() and (p.is_planned or p.is_committed)
+  group by p.spacecraft_id) live using (spacecraft_id)
 order by c.norad_id;
-comment on view tgu.fleet is 'A row per spacecraft: what it flies now, when it gets its next plan, and how old its passes are.';
+comment on view tgu.fleet is
+  'A row per spacecraft: what it flies now, when it gets its next plan, and how old its passes are.';
 comment on column tgu.fleet.name is 'Cut to 16 characters. tgu.spacecraft_snapshot has all that NSI said.';
-comment on column tgu.fleet.state is 'ready, held, inactive, or the status of its open attempt: starting, started, ambiguous.';
+comment on column tgu.fleet.state is
+  'ready, held, inactive, or the status of its open attempt: starting, started, ambiguous.';
 comment on column tgu.fleet.plan is 'How the id of the accepted plan that covers this moment begins.';
 comment on column tgu.fleet.next_issue is 'When its next plan is due. tgu.next_issue says what that waits for.';
 comment on column tgu.fleet.hours_left is 'Until its last plan ends.';
@@ -59,7 +69,8 @@ select v.spacecraft_id, p.kpp_id, p.start_time::timestamptz(0), p.end_time::time
   ) as in_outage
 from tgu.spacecraft_visibility_snapshot v,
   unnest(v.pass_kpp_ids, v.pass_starts, v.pass_ends) p (kpp_id, start_time, end_time);
-comment on view tgu.passes is 'Each pass in the last good reply from ballistics. Name a spacecraft: a large fleet has millions.';
+comment on view tgu.passes is
+  'Each pass in the last good reply from ballistics. Name a spacecraft: a large fleet has millions.';
 comment on column tgu.passes.in_outage is 'A station outage touches it.';
 
 create or replace view tgu.history as
@@ -68,7 +79,8 @@ select h.changed_at::timestamptz(0), p.spacecraft_id, left(h.plan_id::text, 8) a
 from tgu.status_change h
 join tgu.planned_plan p using (plan_id)
 order by h.changed_at desc, h.change_id desc;
-comment on view tgu.history is 'Each change of status, newest first. Name a spacecraft or give a limit. From tgu.status_change.';
+comment on view tgu.history is
+  'Each change of status, newest first. Name a spacecraft or give a limit. From tgu.status_change.';
 comment on column tgu.history.plan is 'How the plan''s id begins.';
 comment on column tgu.history.attempt is 'The number of the attempt that changed; null where the plan itself did.';
 
@@ -120,6 +132,8 @@ comment on view tgu.station_conflicts is
   'to the end of its pass, or 15 minutes in a constant view.';
 comment on column tgu.station_conflicts.spacecraft is 'The first four, in order of start.';
 
+revoke all on all routines in schema tgu from public;
+grant execute on function tgu.due_at to tgu_reader;
 grant select on tgu.schedule_end, tgu.schedule, tgu.fleet, tgu.passes, tgu.history, tgu.gaps, tgu.station_conflicts
   to tgu_reader;
 

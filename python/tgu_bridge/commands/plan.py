@@ -109,7 +109,7 @@ def _show(situation: Situation, rules: Rules, *, compared: bool, as_json: bool, 
         if explanations:
             console().print(chain_view.explanations_table(explanations, plans), "")
         if compared and changes:
-            summary = f"{chain_view.summary(plans, rules)} {chain_difference.summary(changes)}"
+            summary = f"{chain_view.summary(plans, rules)}\n{chain_difference.summary(changes)}"
             console().print(chain_difference.as_table(changes, rules), "", summary, sep="\n")
         elif plans:
             console().print(chain_view.plans_table(plans, rules), "", chain_view.summary(plans, rules), sep="\n")

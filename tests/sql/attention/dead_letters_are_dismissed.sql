@@ -12,7 +12,8 @@ select is(test.kinds(), '{DEAD_LETTER}', 'a flood is one row');
 select replace(remedy, '<why>', 'a bad release') as remedy from ops.attention \gset
 select test.bury($$it's a topic$$);
 :remedy
-select is((select count(*) from ops.findings()), 1::bigint, 'whose remedy spares a letter that came after it was shown');
+select is((select count(*) from ops.findings()), 1::bigint,
+  'whose remedy spares a letter that came after it was shown');
 
 select * from finish();
 rollback;

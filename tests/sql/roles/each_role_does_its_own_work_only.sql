@@ -23,7 +23,8 @@ select is_empty($$
   select statement, pg_temp.who_may(statement) from (values
     ('reader operator', array(
       select format('select count(v.*) from %s v', oid::regclass) from pg_class
-      where relkind = 'v' and relnamespace::regnamespace::text in ('tgu', 'imaging') or oid = 'ops.attention'::regclass)),
+      where relkind = 'v' and relnamespace::regnamespace::text in ('tgu',
+        'imaging') or oid = 'ops.attention'::regclass)),
     ('reader operator bridge', '{select ops.metrics(), select ops.overview(), select ops.diagnosis()}'),
     ('operator', array[
       'update tgu.settings set issuing_enabled = false', 'select tgu.hold_spacecraft(''1'', ''x'')',
@@ -32,7 +33,8 @@ select is_empty($$
       'select tgu.resolve_attempt(gen_random_uuid(), ''STARTED'', ''x'')',
       'select tgu.declare_outage(''A'', null, null, ''x'')', 'select tgu.lift_outage(1)', 'select ops.refresh_fleet()',
       'select ops.retry_job(''SYNC'', ''fleet'')', 'select ops.retry_jobs(''SYNC'')', 'select ops.retry_event(1)',
-      'select ops.discard_event(1, ''x'')', 'select ops.dismiss_dead_letter(1, ''x'')', 'select ops.dismiss_flag(1, ''x'')',
+      'select ops.discard_event(1, ''x'')', 'select ops.dismiss_dead_letter(1, ''x'')',
+        'select ops.dismiss_flag(1, ''x'')',
       'select ops.dismiss_dead_letters(''t'', 1, ''x'')', 'select ops.enable_issuing(''x'')',
       'select imaging.retract_route(''r'', ''x'')']),
     ('bridge', array[

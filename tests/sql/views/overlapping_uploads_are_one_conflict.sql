@@ -11,7 +11,8 @@ begin
 end $$;
 select pg_temp.add(2, '68 min'), pg_temp.add(3, '75 min'), pg_temp.add(4, '85 min');
 
-select results_eq('table tgu.station_conflicts', $$values ('A', test.at('60 min'), test.at('85 min'), 3::bigint, '1, 2, 3')$$,
+select results_eq('table tgu.station_conflicts',
+  $$values ('A', test.at('60 min'), test.at('85 min'), 3::bigint, '1, 2, 3')$$,
   'a run of overlaps is one row, without the upload that only touches it or those after 24 hours');
 
 update tgu.spacecraft_visibility_snapshot set pass_ends[1] = test.at('20h') where spacecraft_id = '1';
