@@ -2,7 +2,7 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 COMPILE := $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate pyproject.toml
 
-.PHONY: demo test chaos mutants lint bench setup lock test-packages demo-packages
+.PHONY: demo test chaos mutants lint lint-deployment release bench setup lock test-packages demo-packages
 
 demo: demo-packages .venv/installed
 	$(BIN)/tgu-sandbox demo
@@ -19,11 +19,26 @@ chaos: setup
 mutants: setup
 	$(BIN)/python tests/py/chaos/mutants.py
 
-lint: setup
+lint: setup lint-deployment
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/python scripts/check_sql.py
+
+lint-deployment: export PATH := $(CURDIR)/$(BIN):$(PATH)
+lint-deployment: .venv/linters
+	$(BIN)/hadolint deployment/*.Dockerfile
+	$(BIN)/check-jsonschema --builtin-schema vendor.compose-spec deployment/compose.yaml
+	$(BIN)/kubernetes-validate --strict --quiet deployment/kubernetes/*.yaml
+	$(BIN)/npm --prefix scripts/bpmnlint run --silent lint
+
+.venv/linters: requirements/lint.lock scripts/bpmnlint/package-lock.json | .venv/installed
+	$(UV) pip install --quiet --python $(BIN)/python -r requirements/lint.lock
+	$(BIN)/npm --prefix scripts/bpmnlint ci --loglevel error
+	touch $@
+
+release: setup
+	$(BIN)/python scripts/release.py tag
 
 bench: setup
 	$(UV) pip install --quiet --python $(BIN)/python -r requirements/bench.lock
@@ -54,3 +69,5 @@ lock: | $(UV)
 	$(COMPILE) --all-extras --group dev --output-file requirements/dev.lock
 	$(COMPILE) --constraint requirements/dev.lock --output-file requirements/bridge.lock
 	$(COMPILE) --constraint requirements/dev.lock --group bench --output-file requirements/bench.lock
+	$(COMPILE) --constraint requirements/dev.lock --extra sandbox --output-file requirements/sandbox.lock
+	$(COMPILE) --constraint requirements/dev.lock --group lint --output-file requirements/lint.lock

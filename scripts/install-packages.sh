@@ -25,7 +25,7 @@ fi
 
 wanted=(python3-venv sqitch libdbd-pg-perl "postgresql-$pg"{,-cron,-postgis-3,-postgis-3-scripts})
 if [ "$1" = test ]; then
-  wanted+=("postgresql-$pg"-{pgtap,plpgsql-check} libtap-parser-sourcehandler-pgtap-perl pgbouncer maven)
+  wanted+=("postgresql-$pg"-{pgtap,plpgsql-check} libtap-parser-sourcehandler-pgtap-perl pgbouncer maven git)
   if ! command -v chromium google-chrome chromium-browser >/dev/null; then
     # On Ubuntu, chromium-browser installs the snap.
     if grep -qi ubuntu /etc/os-release; then wanted+=(chromium-browser); else wanted+=(chromium); fi

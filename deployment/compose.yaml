@@ -1,0 +1,73 @@
+# The database and one pod beside your own NSI, ballistics, Kafka and Zeebe; or the demo, which needs none of them.
+#   cp example.env .env    and fill it in
+#   docker compose up --build
+#   docker compose run --rm --build demo
+name: tgu
+
+x-bridge: &bridge
+  build:
+    context: ..
+    dockerfile: deployment/bridge.Dockerfile
+    target: bridge
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+
+services:
+  database:
+    build:
+      context: ..
+      dockerfile: deployment/database.Dockerfile
+    environment:
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}
+      OWNER_PASSWORD: ${OWNER_PASSWORD:-}
+      BRIDGE_PASSWORD: ${BRIDGE_PASSWORD:-}
+    ports: ["127.0.0.1:5432:5432"]
+    volumes: ["data:/var/lib/postgresql/data"]
+    shm_size: 256mb
+    restart: unless-stopped
+    healthcheck:
+      # Over TCP, because the server that runs bootstrap.sql listens on its socket alone.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=tgu_owner, --dbname=tgu]
+      interval: 2s
+      retries: 60
+
+  migration:
+    <<: *bridge
+    command: [db, deploy]
+    environment:
+      TGU_DATABASE_URL: host=database dbname=tgu user=tgu_owner
+      PGPASSWORD: ${OWNER_PASSWORD:-}
+    healthcheck: {disable: true}
+    depends_on:
+      database: {condition: service_healthy}
+
+  bridge:
+    <<: *bridge
+    environment:
+      TGU_DATABASE_URL: host=database dbname=tgu user=tgu_bridge
+      PGPASSWORD: ${BRIDGE_PASSWORD:-}
+      TGU_API_TOKEN: ${TGU_API_TOKEN:-}
+      TGU_API_READ_TOKEN: ${TGU_API_READ_TOKEN:-}
+      TGU_NSI_URL: ${TGU_NSI_URL:-}
+      TGU_BALLISTICS_URL: ${TGU_BALLISTICS_URL:-}
+      TGU_KAFKA_BOOTSTRAP_SERVERS: ${TGU_KAFKA_BOOTSTRAP_SERVERS:-}
+      TGU_ZEEBE_ADDRESS: ${TGU_ZEEBE_ADDRESS:-}
+    ports: ["127.0.0.1:8080:8080"]
+    extra_hosts: ["host.docker.internal:host-gateway"]
+    stop_grace_period: 45s
+    restart: unless-stopped
+    depends_on:
+      migration: {condition: service_completed_successfully}
+
+  demo:
+    profiles: [demo]
+    build:
+      context: ..
+      dockerfile: deployment/bridge.Dockerfile
+      target: demo
+    init: true
+    shm_size: 256mb
+
+volumes:
+  data:

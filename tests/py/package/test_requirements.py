@@ -1,0 +1,45 @@
+import ast
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from support.checkout import ROOT
+from tgu_bridge.errors import UserError
+from tgu_sandbox import postgres
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+BRIDGE = [*PROJECT["dependencies"], "psycopg-pool"]  # psycopg's extra `pool`
+SANDBOX = [*BRIDGE, *PROJECT["optional-dependencies"]["sandbox"], "tgu-bridge"]
+
+
+def imports(package):
+    for file in (ROOT / "python" / package).rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name.partition(".")[0] for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                yield node.module.partition(".")[0]
+
+
+@pytest.mark.parametrize(("package", "requirements"), [("tgu_bridge", BRIDGE), ("tgu_sandbox", SANDBOX)])
+def test_whatever_is_imported_is_declared(package, requirements):
+    declared = {canonicalize_name(Requirement(line).name) for line in requirements}
+    providers = packages_distributions()
+    foreign = set(imports(package)) - sys.stdlib_module_names - {package, "tgu_bridge"}
+    assert "psycopg" in foreign
+    assert [name for name in foreign if not declared & set(map(canonicalize_name, providers.get(name, [])))] == []
+
+
+def test_a_missing_server_program_names_its_package():
+    with pytest.raises(UserError, match=r"sudo apt-get install postgresql$"):
+        postgres.server_program("pg_absent")
+
+
+def test_a_missing_extension_names_its_package(monkeypatch):
+    monkeypatch.setitem(postgres.EXTENSION_PACKAGES, "absent", "absent")
+    with pytest.raises(UserError, match=r"sudo apt-get install postgresql-\d+-absent"):
+        postgres.require_extensions()

@@ -1,0 +1,16 @@
+import pytest
+
+from support.checkout import REPOSITORY
+
+
+@pytest.fixture(scope="session")
+def just_released(tmp_path_factory):
+    checkout = REPOSITORY.copy(tmp_path_factory.mktemp("release") / "tgu")
+    checkout.release()
+    return checkout
+
+
+@pytest.fixture
+def checkout(just_released, tmp_path):
+    """The repository as it would be just after its next release."""
+    return just_released.copy(tmp_path / "tgu")
