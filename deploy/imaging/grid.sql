@@ -114,6 +114,8 @@ from (
 comment on view imaging.priority_map is
   'Each cell that open requests lie in, with the sum of their importance times their share of it. It is not progress.';
 
+comment on function imaging.cell_outline is 'The rectangle of a grid cell.';
+
 revoke all on all routines in schema imaging from public;
 grant select on imaging.priority_map to tgu_reader;
 grant execute on function imaging.cell_outline to tgu_reader;

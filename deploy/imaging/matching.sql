@@ -130,6 +130,8 @@ declare
   v_round    record;
   v_requests uuid[];
 begin
+  perform core.commit_durably();
+
   with first_of_id as (
     select distinct on (n.route_id) n.* from unnest(p_routes) with ordinality n order by n.route_id, n.ordinality),
   stored as (

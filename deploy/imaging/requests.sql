@@ -41,6 +41,8 @@ declare
   v_area  geometry;
   v_tiles geometry[];
 begin
+  perform core.commit_durably();
+
   v_new.name := imaging.short_text('name', name, 500);
   v_new.begins_at := begins_at;
   v_new.ends_at := ends_at;

@@ -8,7 +8,7 @@ from tgu_bridge.wire import BadInput, iso_utc, read_id, read_json, shown, time_r
 
 # A polar orbiter makes about 5,000 passes over 36 stations in 30 days.
 MAX_PASSES = 100_000
-MAX_PAYLOAD_BYTES = 32 * 2**20
+MAX_PAYLOAD_BYTES = 16 * 2**20
 
 _Window = tuple[datetime, str, datetime]
 """Start, station and end: sorts in the order of the result."""
