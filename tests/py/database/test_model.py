@@ -22,9 +22,10 @@ spacecraft = st.sampled_from(FLEET)
 # Counted back from the newest, so that no draw depends on what the database holds.
 ages = st.integers(0, 4)
 verdicts = st.sampled_from(["REJECTED", "ACCEPTED"])
+endings = st.sampled_from(["finish", "fail", "release", "renew"])
+TARGETS = [f"tgu.settings set target_plan_duration = '{hours}h'" for hours in (3, 6, 8)]
 SETTINGS = [
-    "tgu.settings set target_plan_duration = '3h'",
-    "tgu.settings set target_plan_duration = '6h'",
+    *TARGETS,
     "tgu.settings set min_reissue_lead = '50 min'",
     "tgu.settings set notification_before_start = '8h'",
     "tgu.settings set pass_drift_tolerance = '0'",
@@ -130,9 +131,38 @@ class Planner(RuleBasedStateMachine):
         for kind in CLAIM_FUNCTIONS:
             self.take(kind, limit)
 
-    @rule(age=ages, how=st.sampled_from(["finish", "finish", "fail", "release", "renew"]))
-    def end_a_run(self, age, how):
-        kind, claim = pick(self.claims, age)
+    @rule(age=ages, how=endings)
+    def end_some_run(self, age, how):
+        self.end_a_run(*pick(self.claims, age), how)
+
+    # Chance alone seldom lines up the steps of these three.
+    @rule(which=spacecraft, how=endings)
+    def signal_during_a_run(self, which, how):
+        self.signal(which, drift=0)
+        claims = self.take("REFRESH", len(FLEET))
+        self.signal(which, drift=45)
+        for claim in claims:
+            self.end_a_run("REFRESH", claim, how)
+
+    @rule(kind=st.sampled_from(list(CLAIM_FUNCTIONS)), how=endings)
+    def outlive_a_lease(self, kind, how):
+        self.db.call("core.run_now", kind, ["fleet"] if kind == "SYNC" else FLEET, "TEST")
+        stalled = self.take(kind, 1)
+        self.travel(LEASE + MINUTE)
+        self.take(kind, len(FLEET))
+        for claim in stalled:
+            self.end_a_run(kind, claim, how)
+
+    @rule(changes=st.permutations(TARGETS), age=ages, verdict=verdicts)
+    def change_the_inputs_under_a_calculation(self, changes, age, verdict):
+        self.change_a_setting(changes[0])
+        claims = self.take("REBUILD", len(FLEET))
+        self.change_a_setting(changes[1])
+        self.resolve(age, verdict)
+        for claim in claims:
+            self.end_a_run("REBUILD", claim, "finish")
+
+    def end_a_run(self, kind, claim, how):
         is_zombie = self.holders.get((kind, claim.key), [None])[0] != claim.lease
         is_outdated = kind == "REBUILD" and self.inputs_have_changed(claim)
         plans = "select array_agg(p order by p.plan_id)::text from tgu.planned_plan p"
@@ -170,12 +200,17 @@ class Planner(RuleBasedStateMachine):
     def report(self, age, code):
         self.db.report([pick(self.orders, age)], code)
 
-    @rule(batch=st.lists(st.tuples(ages, verdicts, st.integers(0, 40), st.integers(0, 5)), min_size=1, max_size=3))
+    @rule(
+        batch=st.lists(
+            st.tuples(ages, verdicts, st.sampled_from(["new", "repeated", "misaddressed"])), min_size=1, max_size=3
+        )
+    )
     def decide(self, batch):
         still_open = set(self.open_attempts())
         messages, expected = [], []
-        for age, verdict, event, luck in batch:
-            order, misaddressed = pick(self.orders, age), luck == 5
+        for age, verdict, sort in batch:
+            order, misaddressed = pick(self.orders, age), sort == "misaddressed"
+            event = len(self.used_events) - (sort == "repeated" and bool(self.used_events))
             messages.append(decision(order, verdict, UUID(int=event)) | ({"plan_id": uuid4()} if misaddressed else {}))
             if event in self.used_events:
                 expected.append("DUPLICATE")
@@ -234,6 +269,11 @@ class Planner(RuleBasedStateMachine):
     @invariant()
     def nothing_is_amiss(self):
         assert self.db.rows(ODDITIES) == []
+
+    @invariant()
+    def every_signal_has_a_run_ahead_of_it(self):
+        to_run = self.db.rows("select key from core.job where kind = 'REFRESH' and (status = 'PENDING' or run_again)")
+        assert self.signalled <= {job.key for job in to_run}
 
     @invariant()
     def decisions_stand(self):
