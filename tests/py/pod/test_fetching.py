@@ -130,8 +130,8 @@ BAD_REPLIES = {
     "cut short": (b'[{"noradId": 1, "stationId": "A", "st', "not valid JSON"),
     "an object": ({"content": []}, "list"),
     "deep": (b"[" * 100_000, "nested"),
-    "a gibibyte": (Fault.OVERSIZED, "32 MiB"),
-    "ten million values": (b"[" + b"[]," * 10**7 + b"[]]", "JSON values"),
+    "a gibibyte": (Fault.OVERSIZED, "16 MiB"),
+    "five million values": (b"[" + b"[]," * 5 * 10**6 + b"[]]", "JSON values"),
 }
 BAD_PASSES = BAD_REPLIES | {
     "no passes": (Fault.EMPTY, "no passes"),

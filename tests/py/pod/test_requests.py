@@ -53,7 +53,7 @@ async def test_a_redirect_is_not_followed():
 async def test_the_size_limit_counts_a_compressed_reply_unpacked():
     bomb = web.Response(body=gzip.compress(b" " * 40 * 2**20, 1), headers={"Content-Encoding": "gzip"})
 
-    with pytest.raises(UserError, match="32 MiB"):
+    with pytest.raises(UserError, match="16 MiB"):
         await fetch_passes(bomb)
 
 

@@ -66,5 +66,5 @@ def test_a_payload_past_a_limit_is_refused():
         parse_passes(json.dumps([0] * (MAX_PASSES + 1)).encode(), UTC)
     with pytest.raises(BadInput, match="limit of 2,000,000 JSON values"):
         parse_passes(b"[" + b"[]," * 1_000_000 + b"[]]", UTC)
-    with pytest.raises(BadInput, match="limit of 32 MiB"):
+    with pytest.raises(BadInput, match="limit of 16 MiB"):
         parse_passes(b" " * (MAX_PAYLOAD_BYTES + 1), UTC)
