@@ -53,7 +53,7 @@ MUTANTS = (
     Mutant(
         "the wait for the standby",
         "deploy/core/basics.sql",
-        r"perform pg_logical_emit_message\(.*?\);",
+        r"perform from core\.settings for key share;",
         "",
         "chaos/test_failover.py",
     ),

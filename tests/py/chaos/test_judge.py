@@ -1,0 +1,50 @@
+"""The chaos run's verdict is worth something only if each of its checks can find a fault."""
+
+from dataclasses import replace
+
+import pytest
+
+from chaos.judge import Judge
+from chaos.run import backlog, what_stays
+from chaos.traffic import Traffic
+from support.system import System
+
+DAMAGE = {
+    "starts that the database has wrong": "update tgu.plan_issue_attempt set process_instance_key = 1",
+    "decisions lost or doubled": "update tgu.plan_issue_attempt set decision_event_id = null",
+    "signals lost": "delete from tgu.spacecraft_visibility_snapshot",
+    "routes lost or doubled": "update imaging.request set match_count = match_count + 1",
+    "status events lost or doubled": "update imaging.request set completed_event_id = gen_random_uuid()",
+    "dead letters lost or doubled": "delete from core.dead_letter",
+}
+
+
+@pytest.fixture(scope="module")
+def finished(new_database, kafka):
+    with new_database() as db, System(db, kafka) as system:
+        db.run("update tgu.settings set notification_before_start = '12 hours'")
+        pod = system.pod()
+        db.wait_for("select count(*) >= 6 from tgu.planned_plan where status = 'ACCEPTED'")
+        Traffic(system).burst()
+        assert what_stays(lambda: backlog(system)) == []
+        assert pod.stop() == 0
+        yield system
+
+
+def failed_checks(system):
+    return [name for name, found in Judge(system).findings().items() if found]
+
+
+@pytest.mark.parametrize("check", DAMAGE)
+def test_damage_to_the_database_fails_its_own_check_and_no_other(finished, check):
+    with finished.db.connection.transaction(force_rollback=True):
+        finished.db.run(DAMAGE[check])
+        assert failed_checks(finished) == [check]
+
+
+@pytest.mark.parametrize("changes", [{}, {"satellitePlanAttemptId": "another"}], ids=["one attempt", "one plan"])
+def test_a_second_call_is_a_duplicate_start(finished, monkeypatch, changes):
+    calls = finished.gateway.calls
+    monkeypatch.setattr(finished.gateway, "calls", [*calls, replace(calls[0], variables=calls[0].variables | changes)])
+
+    assert "duplicate starts" in failed_checks(finished)
