@@ -36,9 +36,13 @@ select f.kind,
     else f.remedy
   end as remedy
 from (
-  -- Each ambiguous start needs a search of its own, and pods claim too few at a time for a flood of them.
   select f.*, count(*) over alike as alike, min(f.since) over alike as first_since,
-    count(*) over alike > 20 and f.kind <> 'AMBIGUOUS_START' as folded,
+    count(*) over alike > case
+      -- Jobs that fail for one cause are one outage, in a small fleet too.
+      when f.kind = 'FAILED_JOB' and min(f.detail) over alike = max(f.detail) over alike then 2
+      else 20
+    -- Each ambiguous start needs a search of its own, and pods claim too few at a time for a flood of them.
+    end and f.kind <> 'AMBIGUOUS_START' as folded,
     row_number() over (alike order by f.act_by, f.since, f.subject) as place
   from ops.findings() f
   window alike as (partition by f.kind, f.remedy_for_all)) f
@@ -46,7 +50,7 @@ where not f.folded or f.place = 1
 order by f.act_by, array_position(enum_range(null::ops.attention_kind)::text[], f.kind), f.since, f.subject;
 
 comment on view ops.attention is
-  'All that needs a person, most urgent first; empty when all is well. More than 20 alike are one row.';
+  'All that needs a person, most urgent first; empty when all is well. A flood of the same thing is one row.';
 comment on column ops.attention.kind is 'Names its section in docs/runbook.md.';
 comment on column ops.attention.subject is 'The spacecraft, plan, attempt, job, event, dead letter, request or role.';
 comment on column ops.attention.act_by is 'When waiting starts to cost a plan; null if it never does.';

@@ -47,9 +47,9 @@ def test_the_sql_examples_run(page, db):
         db.run(SCENES[page])
         run_in_psql(db.url("tgu_operator"), EXAMPLES[page])
     elif "cron." in EXAMPLES[page]:
-        with Cluster(fsync="off") as cluster:  # pg_cron lives in one database of a cluster
+        with Cluster(fsync="off") as cluster:  # for an administrator, in the one database that has pg_cron
             deploy_schema(cluster)
-            run_in_psql(cluster.url(user=OWNER), EXAMPLES[page])
+            run_in_psql(cluster.url(), EXAMPLES[page])
     else:
         run_in_psql(db.url(OWNER), EXAMPLES[page])
 
