@@ -37,13 +37,14 @@ def test_the_released_part_of_the_plan_is_frozen(checkout, pattern, replacement,
 
 
 def test_a_rework_frees_the_script_and_freezes_its_copy(checkout):
+    earlier_copies = set(checkout.path.glob("released/deploy/*/*.sql"))
     checkout.rework()
     checkout.add("ops/new", "select 1;")
     assert checkout.check_release() == ""
 
-    copy = f"released/deploy/{REWORKED}@v{NEXT_VERSION}.sql"
+    [copy] = set(checkout.path.glob("released/deploy/*/*.sql")) - earlier_copies
     checkout.edit(copy, r";", "; ")
-    assert checkout.check_release().startswith(f"{copy} was changed")
+    assert checkout.check_release().startswith(f"{copy.relative_to(checkout.path)} was changed")
 
 
 def test_the_next_release_freezes_the_rework_which_can_then_be_reworked_again(checkout):
