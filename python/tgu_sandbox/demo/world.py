@@ -76,7 +76,8 @@ def start_world(scenario: Scenario) -> Iterator[World]:
         db.run("delete from ops.heartbeat")
 
         kafka = stack.enter_context(EmbeddedKafka())
-        kafka.create_topics([SIGNALS_TOPIC, DECISION_TOPIC, ROUTES_TOPIC, STATUS_TOPIC])
+        inbound = [SIGNALS_TOPIC, DECISION_TOPIC, ROUTES_TOPIC]
+        kafka.create_topics([*inbound, *(topic.replace(".v1", "-dlq.v1") for topic in inbound), STATUS_TOPIC])
         ballistics = stack.enter_context(Ballistics(scenario.spacecraft, scenario.stations))
         gateway = Gateway(kafka.bootstrap_servers, now=db.now, reject_rate=REJECT_RATE)  # type: ignore[abstract]
         stack.enter_context(gateway)

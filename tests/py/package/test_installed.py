@@ -20,6 +20,11 @@ UV = Path(sys.executable).with_name("uv")
 pytestmark = pytest.mark.timeout(400)
 
 
+@pytest.fixture(autouse=True)
+def no_other_sources(monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+
+
 class Installation:
     def __init__(self, folder, source):
         self.folder = folder
