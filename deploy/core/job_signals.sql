@@ -13,19 +13,18 @@ declare
 begin
   -- The conflict locks a pending job even though it leaves it as it is. No pod can then claim it
   -- before this transaction commits, and so no run misses what the signal was about.
-  insert into core.job as j (kind, key)
-  select distinct p_kind, k.key collate "C" from unnest(p_keys) k (key) order by 2
-  on conflict (kind, key) do update set run_again = true, reason = p_reason, requested_at = v_now
-  where j.status = 'RUNNING' and not j.run_again;
-
-  select array_agg(j.key) into v_idle
-  from core.job j
-  where j.kind = p_kind and j.key = any (p_keys) and j.msg_id is null;
+  with signalled as (
+    insert into core.job as j (kind, key, reason, requested_at)
+    select p_kind, k.key, p_reason, v_now
+    from (select distinct key collate "C" from unnest(p_keys) key order by 1) k
+    on conflict (kind, key) do update set run_again = j.status = 'RUNNING', reason = p_reason, requested_at = v_now
+    where j.status <> 'PENDING' and not j.run_again
+    returning j.key, j.run_again)
+  select array_agg(s.key) into v_idle from signalled s where not s.run_again;
 
   if v_idle is not null then
     update core.job j
-    set status = 'PENDING', msg_id = sent.msg_id, reason = p_reason, attempts = 0,
-        requested_at = v_now, updated_at = v_now
+    set status = 'PENDING', msg_id = sent.msg_id, attempts = 0, updated_at = v_now
     from rows from (
       unnest(v_idle),
       pgmq.send_batch(core.queue_of(p_kind), array(select to_jsonb(key) from unnest(v_idle) key))

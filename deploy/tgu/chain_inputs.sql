@@ -78,7 +78,8 @@ comment on function tgu.chain_inputs is 'What a rebuild of this spacecraft would
 
 create or replace function tgu.claim_rebuilds(p_worker text, p_limit integer)
 returns setof tgu.chain_input
-language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+set plan_cache_mode = force_generic_plan set jit = off as $$
 declare
   v_now    constant timestamptz := core.now();
   v_soon   constant timestamptz := (select v_now + s.notification_before_start + '1 minute' from tgu.settings s);

@@ -54,7 +54,8 @@ comment on function tgu.replace_chain is
   'The others are superseded by the plan that covers most of them.';
 
 create or replace function tgu.store_chains(p_results jsonb) returns void
-language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+set plan_cache_mode = force_generic_plan set jit = off as $$
 declare
   v_chains constant tgu.calculated_chain[] :=
     array(select jsonb_populate_recordset(null::tgu.calculated_chain, p_results));

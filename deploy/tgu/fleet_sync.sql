@@ -52,6 +52,9 @@ declare
   v_activated   constant text[] := array(select unnest(v_allowed) except select unnest(v_active));
   v_deactivated constant text[] := array(select unnest(v_active) except select unnest(v_allowed));
 begin
+  -- A change of settings that is under way cannot see the spacecraft that this adds, so one waits for the other.
+  perform from tgu.settings where v_activated <> '{}' for share;
+
   -- Creates or locks, in one pass in id order. The rest of the fleet goes on issuing meanwhile.
   insert into tgu.spacecraft_planning_state (spacecraft_id)
   select id from unnest(v_activated || v_deactivated) id

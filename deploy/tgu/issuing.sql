@@ -1,4 +1,5 @@
 -- Which plan is due, and the claim that commits an attempt before Zeebe is called.
+-- Here and in the pod's other calls plans are generic, because planning these queries costs more than running them.
 begin;
 
 create or replace view tgu.next_issue as
@@ -70,23 +71,27 @@ begin
 end $$;
 
 create or replace function tgu.seconds_until_issue() returns double precision
-language plpgsql stable security definer set search_path = pg_catalog, pg_temp as $$
+language plpgsql stable security definer set search_path = pg_catalog, pg_temp
+set plan_cache_mode = force_generic_plan set jit = off as $$
 declare
   v_now     constant timestamptz := core.now();
   -- Pods look again at least this often, so later plans need not be read.
   v_horizon constant timestamptz := (
     select v_now + s.notification_before_start + '1 minute' from tgu.settings s where s.issuing_enabled);
 begin
-  return (
-    select date_part('epoch', min(i.due_at) - v_now) from tgu.next_issue i
-    where i.start_time <= v_horizon and i.waits_for is null);
+  -- The first branch stops at the first due plan, so a backlog is not read whole before each claim.
+  return date_part('epoch', coalesce(
+    (select i.due_at from tgu.next_issue i
+     where i.start_time <= v_horizon and i.waits_for is null and i.due_at <= v_now order by i.start_time limit 1),
+    (select min(i.due_at) from tgu.next_issue i where i.start_time <= v_horizon and i.waits_for is null)) - v_now);
 end $$;
 comment on function tgu.seconds_until_issue is
   'How long a pod may sleep before a plan is due; null for a minute or more.';
 
 create or replace function tgu.claim_due_plans(p_worker text, p_limit integer, p_claim uuid default gen_random_uuid())
 returns setof tgu.start_order
-language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+set plan_cache_mode = force_generic_plan set jit = off as $$
 declare
   v_now     constant timestamptz := core.now();
   v_horizon constant timestamptz := (select v_now + s.notification_before_start from tgu.settings s);
@@ -95,12 +100,13 @@ declare
 begin
   perform pg_advisory_xact_lock(uuid_hash_extended(p_claim, 0));
 
-  -- More than the limit, because other pods hold some of them.
-  v_locked := tgu.lock_free_spacecraft(array(
-    select i.spacecraft_id from tgu.next_issue i
+  v_locked := array(
+    select s.spacecraft_id
+    from tgu.next_issue i join tgu.spacecraft_planning_state s using (spacecraft_id)
     where i.start_time <= v_horizon and i.due_at <= v_now and i.waits_for is null
     order by i.start_time
-    limit p_limit * 8), p_limit);
+    limit p_limit
+    for no key update of s skip locked);
 
   -- Asked again under the lock: the first answer may be from before another pod's commit.
   v_issues := array(

@@ -65,7 +65,8 @@ comment on function tgu.pass_window is 'The period that ballistics is asked abou
 create or replace function tgu.claim_refreshes(p_worker text, p_limit integer)
 returns table (key text, lease uuid, lease_seconds integer, alone boolean,
                norad_id bigint, time_start timestamptz, time_stop timestamptz)
-language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+set plan_cache_mode = force_generic_plan set jit = off as $$
 declare
   v_claims constant core.claim[] := array(select core.claim_jobs('REFRESH', p_worker, p_limit));
 begin
@@ -80,7 +81,8 @@ create type tgu.fetched_passes as (
   key text, lease uuid, norad_id bigint, payload text, kpp_ids text[], starts timestamptz[], ends timestamptz[]);
 
 create or replace function tgu.store_passes(p_results jsonb) returns void
-language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+set plan_cache_mode = force_generic_plan set jit = off as $$
 declare
   v_results constant tgu.fetched_passes[] :=
     array(select jsonb_populate_recordset(null::tgu.fetched_passes, p_results));

@@ -15,7 +15,8 @@ comment on function tgu.start_outcome is
 create type tgu.start_report as (attempt_id uuid, code text, instance_key bigint, detail text);
 
 create or replace function tgu.report_starts(p_reports jsonb) returns table (attempt_id uuid, outcome text)
-language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+set plan_cache_mode = force_generic_plan set jit = off as $$
 declare
   v_reports   constant tgu.start_report[] := array(select jsonb_populate_recordset(null::tgu.start_report, p_reports));
   v_started   uuid[];
@@ -53,6 +54,11 @@ begin
 
   perform tgu.advance_attempts(v_started, 'STARTED', 'PROCESS_STARTED');
   perform tgu.advance_attempts(v_ambiguous, 'AMBIGUOUS', 'START_UNKNOWN');
+  -- Once a rebuild has failed, plans are issued without it, and so may stand on a pass that has gone.
+  perform tgu.review_committed_plans(array[a.spacecraft_id])
+  from tgu.plan_issue_attempt a
+  join core.job j on j.kind = 'REBUILD' and j.key = a.spacecraft_id
+  where a.attempt_id = any (v_started || v_ambiguous) and j.last_error is not null;
   perform tgu.settle_attempts(v_refused, 'START_REFUSED');
 
   return query select r.attempt_id, tgu.start_outcome(r.code)::text from unnest(v_reports) r;

@@ -67,7 +67,8 @@ begin
   perform tgu.rebase(v_plan.spacecraft_id, 'PLAN_WITHDRAWN');
 end $$;
 comment on function tgu.withdraw_plan is
-  'Says that an accepted plan will not be flown, as after a manoeuvre or safe mode, and plans its time anew.';
+  'Says that an accepted plan will not be flown, as after a manoeuvre or safe mode. '
+  'Its time is planned anew, unless a committed plan follows it.';
 
 create or replace function tgu.adopt_plan(
   plan_id uuid, spacecraft_id text, start_time timestamptz, end_time timestamptz, kpp_id text, note text) returns text

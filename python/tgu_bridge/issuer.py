@@ -14,10 +14,18 @@ from tgu_bridge.metrics import ISSUE_LATENESS, STARTS
 from tgu_bridge.wakeups import BUSY_SECONDS, Wakeups
 from tgu_bridge.zeebe import GatewayError, Reply, Zeebe
 
+HEAD_START_SECONDS = 0.005
+"""The gateway is probed this long before a plan is due, so that the probe does not make it late."""
 PROBE_PAUSE_SECONDS = 1
 LONGEST_PAUSE_SECONDS = 60
 
 log = structlog.get_logger()
+
+
+async def sleep_until(moment: float) -> None:
+    """The event loop's timers are good to a millisecond, so the last one is spent yielding to other tasks."""
+    while (left := moment - time.monotonic()) > 0:  # noqa: ASYNC110
+        await asyncio.sleep(max(left - 0.001, 0))
 
 
 def identifiers(order: Row, reply: Reply) -> dict[str, Any]:
@@ -46,26 +54,29 @@ class Issuer:
 
     async def run(self) -> None:
         while not self.wakeups.stopping.is_set():
+            asked_at = time.monotonic()
             [(seconds,)] = await self.database.insist("tgu.seconds_until_issue")
-            if seconds is None or seconds > 0:
-                await self.wakeups.sleep("ISSUE", seconds)
+            if seconds is None or seconds > 2 * HEAD_START_SECONDS:
+                await self.wakeups.sleep("ISSUE", seconds and seconds - HEAD_START_SECONDS)
             else:
-                await self.issue_due_plans()
+                await self.issue_due_plans(asked_at + seconds)
 
-    async def issue_due_plans(self) -> None:
+    async def issue_due_plans(self, due_at: float) -> None:
         try:
             await self.zeebe.probe()
         except GatewayError as error:
             log.warning("not issuing while the gateway is down", cause=str(error))
             await self.wakeups.pause(PROBE_PAUSE_SECONDS)
             return
+        overdue = time.monotonic() > due_at
+        await sleep_until(due_at)
         if self.wakeups.stopping.is_set():
             return
 
         claimed_at = time.monotonic()
         orders = await self.claim()
         if not orders:
-            await self.wakeups.sleep("ISSUE", BUSY_SECONDS)
+            await self.wakeups.sleep("ISSUE", BUSY_SECONDS if overdue else 0)
             return
 
         outcomes = [result["status"] for result in await self.start(orders, claimed_at)]

@@ -23,6 +23,7 @@ log = structlog.get_logger()
 
 Result = tuple[Row, Any]
 """A claim and what its work returned."""
+Jobs = dict[asyncio.Task[Any], Row]
 
 
 class Postponed(Exception):
@@ -43,33 +44,40 @@ def leases(claims: Sequence[Row]) -> tuple[list[str], list[Any]]:
 
 
 class JobWorker:
+    """One batch is reported while the next is claimed and worked on, so neither the pod nor the database idles."""
+
     def __init__(self, kind: JobKind, database: Database, wakeups: Wakeups, pod_id: str) -> None:
         self.kind = kind
         self.database = database
         self.wakeups = wakeups
         self.pod_id = pod_id
-        self.running: dict[asyncio.Task[Any], Row] = {}
         self.waiting: list[Row] = []
+        self.running: Jobs = {}
+        self.finished: asyncio.Queue[Jobs] = asyncio.Queue()
+        self.reporting: Jobs = {}
         self.lease_seconds = 1.0
 
     async def run(self) -> None:
         try:
             async with asyncio.TaskGroup() as group:
-                renewal = group.create_task(self.renew_leases())
+                helpers = [group.create_task(self.renew_leases()), group.create_task(self.report_batches())]
                 while not self.wakeups.stopping.is_set():
                     await self.step()
-                await self.report(STOP_GRACE_SECONDS)
-                renewal.cancel()
+                await self.collect(STOP_GRACE_SECONDS)
+                await self.finished.join()
+                for helper in helpers:
+                    helper.cancel()
         finally:
             for task in self.running:
                 task.cancel()
         await self.release([*self.running.values(), *self.waiting], 0)
 
     async def step(self) -> None:
-        await self.report(LINGER_SECONDS)
+        await self.collect(LINGER_SECONDS)
         room = self.kind.capacity - len(self.running)
         # A job that has crashed pods starts when the others have ended, and none starts beside it.
         if self.waiting and not self.running:
+            await self.finished.join()
             self.start(self.waiting.pop())
         elif self.waiting or not room or any(claim.alone for claim in self.running.values()):
             await self.wakeups.sleep(self.kind.name)
@@ -84,17 +92,30 @@ class JobWorker:
 
     def start(self, claim: Row) -> None:
         task = asyncio.ensure_future(self.kind.work(claim))
-        task.add_done_callback(lambda _: self.wakeups.wake(self.kind.name))
+        task.add_done_callback(self.wake)
         self.running[task] = claim
 
-    async def report(self, patience: float) -> None:
-        if not self.running:
-            return
-        done, _ = await asyncio.wait(self.running, timeout=patience)
+    def wake(self, _: object) -> None:
+        self.wakeups.wake(self.kind.name)
+
+    async def collect(self, patience: float) -> None:
+        """Hands the jobs that have ended to the reporter, once it is free."""
+        if self.running and (await asyncio.wait(self.running, timeout=patience))[0]:
+            await self.finished.join()
+            self.reporting = {task: claim for task, claim in self.running.items() if task.done()}
+            self.running = {task: claim for task, claim in self.running.items() if task not in self.reporting}
+            self.finished.put_nowait(self.reporting)
+
+    async def report_batches(self) -> None:
+        while True:
+            await self.report(await self.finished.get())
+            self.reporting = {}
+            self.finished.task_done()
+
+    async def report(self, jobs: Jobs) -> None:
         results, failures, postponed = [], [], []
-        for task in done:
-            claim, error = self.running[task], task.exception()
-            if error is None:
+        for task, claim in jobs.items():
+            if (error := task.exception()) is None:
                 results.append((claim, task.result()))
             elif isinstance(error, Postponed):
                 postponed.append(claim)
@@ -108,8 +129,6 @@ class JobWorker:
         await self.fail(failures)
         await self.release(postponed, POSTPONE_SECONDS)
         JOBS.labels(self.kind.name, "reported").inc(len(results) - len(refused))
-        for task in done:
-            del self.running[task]
 
     async def fail(self, failures: list[tuple[Row, str]]) -> None:
         if failures:
@@ -129,7 +148,7 @@ class JobWorker:
         renewed_at = clock()
         while True:
             await asyncio.sleep(0.25)
-            claims = [*self.running.values(), *self.waiting]
+            claims = [*self.waiting, *self.running.values(), *self.reporting.values()]
             if not claims:
                 renewed_at = clock()
             elif clock() - renewed_at >= self.lease_seconds / 4:

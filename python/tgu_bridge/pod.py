@@ -78,7 +78,7 @@ class Pod(AsyncExitStack):
         self.id = f"{socket.gethostname()[:50]}-{secrets.token_hex(3)}"
         self.settings = load(DatabaseSettings)
         self.wakeups = Wakeups(self.settings.poll_seconds)
-        self.database = Database(self.settings.database_url.get_secret_value(), self.id, size=len(roles) + 1)
+        self.database = Database(self.settings.database_url.get_secret_value(), self.id, size=len(roles) + 3)
         self.grace_seconds: float = REPORT_GRACE_SECONDS
 
     async def run(self) -> None:

@@ -1,5 +1,7 @@
-select 'tgu.record_plan_change()'::regprocedure;
-select 'tgu.record_attempt_change()'::regprocedure;
+select 'tgu.record_new_plans()'::regprocedure;
+select 'tgu.record_plan_changes()'::regprocedure;
+select 'tgu.record_new_attempts()'::regprocedure;
+select 'tgu.record_attempt_changes()'::regprocedure;
 select 'tgu.forget_plan_history()'::regprocedure;
 select 1 / count(*) from pg_trigger where tgrelid = 'tgu.planned_plan'::regclass and tgname = 'record_creation';
 select 1 / count(*) from pg_trigger where tgrelid = 'tgu.planned_plan'::regclass and tgname = 'record_change';
