@@ -1,21 +1,19 @@
 begin;
 
 create or replace function core.record_action(p_verb text, p_subject text, p_note text default null) returns void
-language sql
-begin atomic
-  insert into core.operator_action (verb, subject, note) values (p_verb, p_subject, p_note);
-end;
-
-create or replace function core.record_override(p_verb text, p_subject text, p_note text) returns void
 language plpgsql as $$
 begin
-  -- Remedies in ops.attention carry <why>, so that pasting one unread overrides nothing.
-  if coalesce(btrim(p_note), '') in ('', '<why>') then
+  -- Remedies in ops.attention carry <why>, so that pasting one unread changes nothing.
+  if btrim(p_note) = '<why>' then
     perform core.refuse('TG422', format('%s on %s needs a note', p_verb, p_subject),
-      'Say why, for the next shift.', 'note');
+      'Put your reason in place of <why>, for the next shift.', 'note');
   end if;
-  perform core.record_action(p_verb, p_subject, p_note);
+  insert into core.operator_action (verb, subject, note) values (p_verb, p_subject, p_note);
 end $$;
+
+create or replace function core.record_override(p_verb text, p_subject text, p_note text) returns void
+language sql
+return core.record_action(p_verb, p_subject, case when btrim(p_note) <> '' then p_note else '<why>' end);
 comment on function core.record_override is 'Records a verb that overrides the system, and refuses it without a note.';
 
 create or replace function core.record_settings_change() returns trigger

@@ -20,7 +20,8 @@ create type tgu.chain_input as (
   target interval, delta interval, lead interval, tolerance interval,
   pass_kpp_ids text[], pass_starts timestamptz[], pass_ends timestamptz[],
   planned_starts timestamptz[], planned_ends timestamptz[], planned_kpp_ids text[], planned_end_kpp_ids text[],
-  first_is_reopened boolean, spent_starts timestamptz[], committed_end timestamptz, committed_end_kpp_id text);
+  first_is_reopened boolean, spent_starts timestamptz[], committed_end timestamptz, committed_end_kpp_id text,
+  stations_out text[]);
 
 -- One statement, so the revision belongs to exactly these inputs.
 create or replace function tgu.inputs_for(p_claims core.claim[]) returns setof tgu.chain_input
@@ -36,7 +37,7 @@ begin
     coalesce(plan.starts, '{}'), coalesce(plan.ends, '{}'), coalesce(plan.kpp_ids, '{}'),
     coalesce(plan.end_kpp_ids, '{}'),
     (select count(*) > 0 from tgu.plan_issue_attempt a where a.plan_id = plan.ids[1]),
-    coalesce(plan.spent_starts, '{}'), last.end_time, last.end_kpp_id
+    coalesce(plan.spent_starts, '{}'), last.end_time, last.end_kpp_id, v_stations_out
   from tgu.settings r, unnest(p_claims) j
   join tgu.spacecraft_planning_state s on s.spacecraft_id = j.key
   join tgu.spacecraft_snapshot c using (spacecraft_id)

@@ -27,14 +27,23 @@ declare
   v_begins constant timestamptz := coalesce(begins_at, core.now());
   v_ends   constant timestamptz := coalesce(ends_at, 'infinity');
   v_outage tgu.station_outage;
+  v_same   bigint;
 begin
   if not exists (select from tgu.spacecraft_visibility_snapshot v where kpp_id = any (v.pass_kpp_ids)) then
     perform core.refuse('TG404', format('no pass is over a station %s', quote_nullable(kpp_id)),
-      'select distinct kpp_id from tgu.passes;', 'kpp_id');
+      'Stations with plans: ' || array_to_string(array(
+        select distinct p.kpp_id from tgu.planned_plan p where p.is_planned order by 1 limit 100), ', '), 'kpp_id');
   elsif v_ends <= greatest(v_begins, core.now()) then
     perform core.refuse('TG422',
       format('the outage of %s must end after it begins, and after %s', kpp_id, core.iso(core.now())),
       'A null end lasts until tgu.lift_outage.', 'ends_at');
+  end if;
+
+  select o.outage_id into v_same from tgu.outage_in_force o
+  where o.kpp_id = kpp_id and o.during @> tstzrange(v_begins, v_ends);
+  if found then
+    perform core.refuse('TG409', format('outage %s of %s already covers that time', v_same, kpp_id),
+      'See tgu.outage_in_force.');
   end if;
   perform core.record_override('declare_outage', kpp_id, note);
 

@@ -31,7 +31,8 @@ create table tgu.settings (
   constraint lookahead_is_longer_than_a_plan
     check (external_points_lookahead > target_plan_duration + target_plan_duration_delta),
   constraint allowed_statuses_is_null_or_not_empty check (cardinality(allowed_statuses) > 0),
-  constraint decision_timeout_is_0_to_30_days check (decision_timeout between '0' and '30 days')
+  constraint decision_timeout_is_0_or_1_minute_to_30_days
+    check (decision_timeout = '0' or decision_timeout between '1 minute' and '30 days')
 );
 create unique index settings_has_one_row on tgu.settings ((true));
 insert into tgu.settings default values;

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
-from tgu_bridge.chain import Boundary, Pass, Plan, Rules, Situation, calculate_chain
+from tgu_bridge.chain import Boundary, Plan, Rules, Situation, as_passes, calculate_chain
 from tgu_bridge.database import Database, Row, as_jsonb
 from tgu_bridge.jobs import JobKind, Result
 
@@ -18,7 +18,7 @@ def read_inputs(inputs: Row) -> tuple[Situation, Rules]:
     )
     situation = Situation(
         now=inputs.now,
-        passes=list(map(Pass, inputs.pass_kpp_ids, inputs.pass_starts, inputs.pass_ends)),
+        passes=as_passes(zip(inputs.pass_kpp_ids, inputs.pass_starts, inputs.pass_ends, strict=True)),
         planned=planned,
         reopened=planned[0] if inputs.first_is_reopened else None,
         committed_end=inputs.committed_end and Boundary(inputs.committed_end, inputs.committed_end_kpp_id),

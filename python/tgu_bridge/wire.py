@@ -4,7 +4,7 @@ import json
 import math
 import re
 import reprlib
-from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta, tzinfo
 from decimal import ROUND_FLOOR, Decimal, InvalidOperation
@@ -25,7 +25,7 @@ _MAX_EPOCH_SECONDS = 253_402_300_800  # the year 10000; as milliseconds it is 19
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _EPOCH_TEXT = re.compile(r"[0-9]{9,}(\.[0-9]+)?")
 _ISO_TEXT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d|\d{8}T\d{4}")
-_USUAL_TEXT = re.compile(r"20\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.[0-9]+)?Z?")
+_USUAL_COLUMN = re.compile(r"(?:20\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z?(?: |$))*", re.ASCII)
 
 request_zone: ContextVar[tzinfo] = ContextVar("request_zone", default=UTC)
 """The zone for FastAPI's own validation, which takes no context."""
@@ -137,19 +137,13 @@ def read_time(value: object, zone: tzinfo = UTC, years: range = PLAUSIBLE_YEARS)
         raise ValueError(f"{shown(value)} is not a time: {error}") from None
 
 
-def time_reader(zone: tzinfo) -> Callable[[object], datetime]:
-    """`read_time` for many values: twice as fast on plain ISO text in UTC."""
-    is_utc = zone.utcoffset(None) == timedelta(0)
-
-    def read(value: object) -> datetime:
-        if is_utc and isinstance(value, str) and _USUAL_TEXT.fullmatch(value):
-            try:
-                return datetime.fromisoformat(value if value[-1] == "Z" else value + "Z")
-            except ValueError:
-                pass  # read_time names the cause
-        return read_time(value, zone)
-
-    return read
+def read_times(values: list[Any], zone: tzinfo) -> list[datetime]:
+    """`read_time` for a column of values: several times faster when all are plain ISO text in UTC."""
+    if zone.utcoffset(None) == timedelta(0):
+        with suppress(TypeError, ValueError):  # read_time names the cause
+            if _USUAL_COLUMN.fullmatch(" ".join(values)):
+                return list(map(datetime.fromisoformat, [text if text[-1:] == "Z" else text + "Z" for text in values]))
+    return [read_time(value, zone) for value in values]
 
 
 def _time_from_text(text: str) -> datetime:

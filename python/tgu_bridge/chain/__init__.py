@@ -2,6 +2,17 @@
 
 from tgu_bridge.chain.calculation import calculate_chain
 from tgu_bridge.chain.explanation import Explanation, Verdict, explain
-from tgu_bridge.chain.model import Boundary, Pass, Plan, Rules, Situation
+from tgu_bridge.chain.model import Boundary, Pass, Plan, Rules, Situation, as_passes
 
-__all__ = ["Boundary", "Explanation", "Pass", "Plan", "Rules", "Situation", "Verdict", "calculate_chain", "explain"]
+__all__ = [
+    "Boundary",
+    "Explanation",
+    "Pass",
+    "Plan",
+    "Rules",
+    "Situation",
+    "Verdict",
+    "as_passes",
+    "calculate_chain",
+    "explain",
+]

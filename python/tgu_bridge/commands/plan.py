@@ -80,6 +80,8 @@ def _stored_situation(spacecraft: str) -> tuple[Situation, Rules]:
     found = in_session(lambda session: session.call("tgu.chain_inputs", spacecraft))
     if not found:
         raise UserError(f"there is no spacecraft {spacecraft!r}")
+    if stations := sorted(set(found[0].stations_out)):
+        click.echo(f"Passes during the outages of {', '.join(map(repr, stations))} are left out.", err=True)
     return read_inputs(found[0])
 
 

@@ -37,3 +37,8 @@ def test_wrong_arguments_are_named(tgu):
     assert "there is no spacecraft '9'" in tgu("plan", "--spacecraft=9").stderr
     assert "either FILE" in tgu("plan").stderr
     assert "either FILE" in tgu("plan", "--spacecraft=1", "--now=2026-01-01T00:00Z").stderr
+
+
+def test_passes_that_an_outage_takes_away_are_accounted_for(db, tgu):
+    db.run("select tgu.declare_outage('A', null, test.at('2h'), 'storm')")
+    assert "outages of 'A' are left out" in tgu("plan", "--spacecraft=1", "--explain").stderr

@@ -16,7 +16,7 @@ from tgu_bridge.wire import (
     WireTime,
     iso_utc,
     read_json,
-    time_reader,
+    read_times,
     validate,
     zoneless,
 )
@@ -62,18 +62,18 @@ def read(field, value, zone=UTC):
 def test_each_spelling_of_a_time_is_read_and_never_rounded_up(spelling, expected):
     time = read("decisionTime", spelling).decision_time
     assert (iso_utc(time), time.tzinfo) == (f"2026-03-01T{expected}Z", UTC)
-    assert time_reader(UTC)(read_json(spelling.encode())) == time
+    assert read_times([read_json(spelling.encode())], UTC) == [time]
 
 
 @pytest.mark.parametrize("spelling", ['"2026-03-01T12:30:00"', "[2026,3,1,12,30]", '"2026-03-01T09:30Z"', "1772357400"])
 def test_only_a_time_without_a_zone_takes_the_wire_zone(spelling):
     expected = datetime(2026, 3, 1, 9, 30, tzinfo=UTC)
     assert read("decisionTime", spelling, MOSCOW).decision_time == expected
-    assert time_reader(MOSCOW)(json.loads(spelling)) == expected
+    assert read_times([json.loads(spelling)], MOSCOW) == [expected]
 
 
 def test_a_zone_that_is_utc_only_in_winter_is_not_taken_for_utc():
-    assert time_reader(ZoneInfo("Europe/London"))("2026-07-01T12:00:00").hour == 11
+    assert read_times(["2026-07-01T12:00:00"], ZoneInfo("Europe/London"))[0].hour == 11
 
 
 def test_without_a_context_the_zone_is_utc():

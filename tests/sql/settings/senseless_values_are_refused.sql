@@ -13,7 +13,7 @@ from unnest(array[
   $$tgu.settings set external_points_lookahead = '3'$$,
   $$tgu.settings set external_points_lookahead = '3h'$$,
   $$tgu.settings set allowed_statuses = '{}'$$,
-  $$tgu.settings set decision_timeout = '-1h'$$,
+  $$tgu.settings set decision_timeout = '30'$$,
   $$core.settings set worker_lock_ttl = '0'$$,
   $$core.settings set max_job_attempts = 0$$,
   $$core.settings set retention = '90'$$]) change;
