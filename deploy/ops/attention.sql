@@ -40,6 +40,8 @@ from (
     count(*) over alike > case
       -- Jobs that fail for one cause are one outage, in a small fleet too.
       when f.kind = 'FAILED_JOB' and min(f.detail) over alike = max(f.detail) over alike then 2
+      -- So are these, whose cause is hardly ever one spacecraft's own.
+      when f.kind in ('OVERDUE_PLAN', 'STALE_PASSES') then 2
       else 20
     -- Each ambiguous start needs a search of its own, and pods claim too few at a time for a flood of them.
     end and f.kind <> 'AMBIGUOUS_START' as folded,
@@ -55,7 +57,7 @@ comment on column ops.attention.kind is 'Names its section in docs/runbook.md.';
 comment on column ops.attention.subject is 'The spacecraft, plan, attempt, job, event, dead letter, request or role.';
 comment on column ops.attention.act_by is 'When waiting starts to cost a plan; null if it never does.';
 comment on column ops.attention.remedy is
-  'One statement to paste, with your reason in place of <why>, or a comment on what to do.';
+  'One statement to paste once you have filled in each <placeholder>, or a comment on what to do.';
 
 revoke all on all routines in schema ops from public;
 grant select on ops.attention to tgu_reader;

@@ -67,8 +67,14 @@ begin atomic
       select format('%s for %s', core.iso(date_trunc('second', i.due_at)), i.spacecraft_id) from tgu.next_issue i
       where i.waits_for is null and i.start_time <= (
         select min(p.start_time) + (select r.notification_before_start from tgu.settings r)
-        from tgu.planned_plan p where p.is_planned and p.start_time > core.now())
+        from tgu.planned_plan p join tgu.spacecraft_planning_state s using (spacecraft_id)
+        where p.is_planned and p.start_time > core.now() and s.held_at is null and s.active_attempt_id is null)
       order by i.due_at limit 1), 'none soon')),
+    ('Outages', coalesce((
+      select string_agg(format('%s from %s until %s', o.kpp_id, core.iso(date_trunc('second', lower(o.during))),
+        coalesce(core.iso(date_trunc('second', nullif(upper(o.during), 'infinity'))), 'lifted')), ', '
+        order by o.kpp_id, o.during)
+      from tgu.outage_in_force o), 'none')),
     ('Jobs', coalesce((
       select string_agg(format('%s %s %s', n.jobs, n.kind, lower(n.status::text)), ', ' order by n.kind, n.status)
       from (select j.kind, j.status, count(*) as jobs from core.job j where j.status <> 'DONE' group by 1, 2) n),

@@ -9,14 +9,20 @@ from tgu.settings r, tgu.plan_issue_attempt a,
   lateral (select p.start_time from tgu.planned_plan p where p.plan_id = a.plan_id limit 1) p,
   lateral (
     select 'AMBIGUOUS_START', least(a.updated_at, a.report_by), 'STARTED',
-      format('%s is blocked: its process may have started (%s). Look in Zeebe; say NOT_STARTED only if sure.',
-        a.spacecraft_id, coalesce(a.start_error, a.claimed_by || ' never reported'))
+      case
+        when a.start_error is null then format(
+          '%s is blocked: pod %s never reported, and may still send. Check that pod, then look in Zeebe.',
+          a.spacecraft_id, a.claimed_by)
+        else format('%s is blocked: its process may have started (%s). Look in Zeebe; say NOT_STARTED only if sure.',
+          a.spacecraft_id, a.start_error)
+      end
     where a.status = 'AMBIGUOUS' or a.status = 'STARTING' and a.report_by <= (select core.now())
     union all
     -- Half of the time that it had has gone, which leaves the other half to a person.
-    select 'SILENT_ATTEMPT', a.started_at, 'ACCEPTED',
-      format('%s is blocked: no decision has come from process instance %s. Find out which it was; REJECTED reissues.',
-        a.spacecraft_id, coalesce(a.process_instance_key::text, '(key unknown)'))
+    -- Neither decision is safe to guess: one may send the plan twice, the other hides that it was never sent.
+    select 'SILENT_ATTEMPT', a.started_at, '<ACCEPTED or REJECTED>',
+      format('%s is blocked: no decision on its plan of %s from process instance %s.', a.spacecraft_id,
+        core.iso(date_trunc('second', p.start_time)), coalesce(a.process_instance_key::text, '(key unknown)'))
     where a.status = 'STARTED'
       and a.started_at + least(p.start_time - a.started_at, r.notification_before_start) / 2 <= (select core.now())
   ) f (kind, since, resolution, detail)
@@ -46,8 +52,9 @@ union all
 select 'OVERDUE_PLAN', i.spacecraft_id, due.since, i.start_time - r.min_reissue_lead,
   format('Plan %s is due and has not been issued: %s.', i.plan_id,
     case when i.waits_for is null then 'no pod has claimed it' else 'its rebuild has not run' end),
-  '-- Run tgu doctor. Pods issue this plan by themselves as soon as the Zeebe gateway answers.', null
-from tgu.settings r, tgu.next_issue i, lateral (
+  remedy.advice, remedy.advice
+from (values ('-- Run tgu doctor. Pods issue due plans by themselves once the Zeebe gateway answers.')) remedy (advice),
+  tgu.settings r, tgu.next_issue i, lateral (
   -- A plan may be calculated when it is already due, and then it is late only from that moment.
   select greatest(i.due_at, p.updated_at) as since from tgu.planned_plan p where p.plan_id = i.plan_id limit 1) due
 where i.start_time <= (select core.now() + r.notification_before_start from tgu.settings r)
@@ -56,7 +63,8 @@ where i.start_time <= (select core.now() + r.notification_before_start from tgu.
 union all
 select 'HELD', s.spacecraft_id, s.held_at,
   (select min(i.start_time) from tgu.next_issue i where i.spacecraft_id = s.spacecraft_id) - r.min_reissue_lead,
-  'It gets no plans: ' || s.hold_note, format('select tgu.resume_spacecraft(%L);', s.spacecraft_id), null
+  'It gets no plans while this lasts: ' || s.hold_note,
+  format('select tgu.resume_spacecraft(%L, ''<why>'');', s.spacecraft_id), null
 from tgu.settings r, tgu.spacecraft_planning_state s
 join tgu.spacecraft_snapshot c using (spacecraft_id)
 where s.held_at is not null and c.active

@@ -10,7 +10,8 @@ declare
     order by j.key
     for no key update);
 begin
-  update core.job j set last_error = null, attempts = (j.status = 'RUNNING')::integer
+  -- The error stays until a run succeeds, or ops.attention would call an outage over as soon as it was retried.
+  update core.job j set attempts = (j.status = 'RUNNING')::integer
   where j.kind = p_kind and j.key = any (v_failed);
   perform core.run_now(p_kind, v_failed, 'RETRIED');
   return cardinality(v_failed);

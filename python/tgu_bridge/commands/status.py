@@ -1,6 +1,7 @@
 """`tgu status`: the system in a few lines, and what needs a person."""
 
 import json
+from datetime import datetime
 
 import click
 
@@ -26,12 +27,18 @@ def command(limit: int, as_json: bool) -> None:
 
     for topic, summary in overview:
         print_line((f"{topic:<12}", "bold"), literal(summary))
+    now = datetime.fromisoformat(next(summary for topic, summary in overview if topic == "Time"))
     for row in attention[:limit]:
-        deadline = f"  act by {clock(row.act_by)} UTC" if row.act_by else ""
-        print_line("\n", (row.kind, "bold yellow"), " ", literal(row.subject), deadline)
+        print_line("\n", (row.kind, "bold yellow"), " ", literal(row.subject), _deadline(row.act_by, now))
         print_line("  ", literal(row.detail))
         print_line("  ", literal(row.remedy))
     print_line("\n", _closing(len(attention), limit))
+
+
+def _deadline(act_by: datetime | None, now: datetime) -> str:
+    if act_by is None:
+        return ""
+    return f"  act by {clock(act_by)} UTC" if act_by > now else f"  act now: overdue since {clock(act_by)} UTC"
 
 
 def _as_json(row: Row) -> dict[str, str | None]:

@@ -42,10 +42,10 @@ async def _database_and_sources() -> list[Finding]:
 
         return [
             *await attempt("Database", open_database(), "Check TGU_DATABASE_URL, and `tgu db status`."),
-            *await attempt("NSI", sources.check_nsi(), "Check TGU_NSI_URL and TGU_NSI_HEADERS."),
+            *await attempt("NSI", sources.check_nsi(), "If it used to work, tell its owner. Else check TGU_NSI_URL and TGU_NSI_HEADERS."),
             *await attempt(
                 "Ballistics",
                 sources.check_ballistics(),
-                "Check TGU_BALLISTICS_URL and TGU_BALLISTICS_HEADERS. TGU_BALLISTICS_*_FIELD rename a pass's fields.",
+                "If it used to work, tell its owner. Else check TGU_BALLISTICS_URL, _HEADERS and _*_FIELD.",
             ),
         ]

@@ -16,6 +16,21 @@ def test_a_healthy_system_is_summed_up_for_the_bridge_role(db, tgu):
     assert shown.endswith("Nothing needs attention.\n")
 
 
+def test_a_missed_deadline_and_a_station_outage_are_pointed_out(db, tgu):
+    db.run("select test.planned_fleet(), test.issue(), test.calmly_at('40 min')")
+    assert "act by 2026-03-01 00:55:00 UTC" in tgu("status").stdout
+    db.run("select test.calmly_at('56 min'), tgu.declare_outage('A', test.at('2h'), null, 'storm')")
+    shown = tgu("status", user="tgu_bridge").stdout
+    assert "act now: overdue since 2026-03-01 00:55:00 UTC" in shown
+    assert "A from 2026-03-01T02:00:00Z until lifted" in shown
+
+
+def test_a_held_spacecraft_does_not_hide_the_next_issue(db, tgu):
+    db.run("select test.planned_fleet(1, 2), tgu.hold_spacecraft('1', 'safe mode')")
+    db.run("select test.decide(test.issue(), 'ACCEPTED'), test.rebuild('7h', '13h', '19h')")
+    assert "Next issue  2026-03-01T06:00:00Z for 2" in tgu("status").stdout
+
+
 def test_a_remedy_is_printed_whole_and_a_note_stays_text(db, tgu):
     db.run("select test.planned_fleet(1, 2), test.calmly_at('0h'), tgu.hold_spacecraft('2', %s)", "[red]\x1b[2J\u202e")
     db.run("select test.issue('UNAVAILABLE')")
