@@ -42,7 +42,11 @@ async def _database_and_sources() -> list[Finding]:
 
         return [
             *await attempt("Database", open_database(), "Check TGU_DATABASE_URL, and `tgu db status`."),
-            *await attempt("NSI", sources.check_nsi(), "If it used to work, tell its owner. Else check TGU_NSI_URL and TGU_NSI_HEADERS."),
+            *await attempt(
+                "NSI",
+                sources.check_nsi(),
+                "If it used to work, tell its owner. Else check TGU_NSI_URL and TGU_NSI_HEADERS.",
+            ),
             *await attempt(
                 "Ballistics",
                 sources.check_ballistics(),

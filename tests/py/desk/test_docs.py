@@ -47,9 +47,10 @@ def test_the_sql_examples_run(page, db):
         db.run(SCENES[page])
         run_in_psql(db.url("tgu_operator"), EXAMPLES[page])
     elif "cron." in EXAMPLES[page]:
-        with Cluster(fsync="off") as cluster:  # for an administrator, in the one database that has pg_cron
+        with Cluster(fsync="off") as cluster:  # the one database that has pg_cron
             deploy_schema(cluster)
-            run_in_psql(cluster.url(), EXAMPLES[page])
+            for_an_administrator = "schedule_in_database" in EXAMPLES[page]
+            run_in_psql(cluster.url() if for_an_administrator else cluster.url(user=OWNER), EXAMPLES[page])
     else:
         run_in_psql(db.url(OWNER), EXAMPLES[page])
 
