@@ -28,7 +28,7 @@ begin
   loop
     select * into v_cut
     from imaging.subtract(array(
-      select row(v_match.route_id, t.request_id, t.tile_no, true)::imaging.hit
+      select row(1, v_match.route_id, p_request_id, array_agg(t.tile_no), true)::imaging.hit
       from imaging.area_tile t
       where t.request_id = p_request_id and st_intersects(v_match.footprint, t.shape)));
     v_after := imaging.remaining_after(v_before, imaging.area_km2(v_cut.applied), v_cut.piece_change);
