@@ -15,7 +15,7 @@ import shapely
 from bench.lab import Db
 from bench.rounds import check
 from tgu_bridge.database import Database, as_jsonb
-from tgu_bridge.kafka.topics import INBOUND
+from tgu_bridge.kafka.topics import INBOUND, in_lanes
 from tgu_sandbox.constellation import EPOCH
 
 Passport = dict[str, Any]
@@ -24,7 +24,7 @@ Box = tuple[float, float, float, float]
 WORLD: Box = (-170, -55, 170, 70)
 WINDOW = (EPOCH - timedelta(days=1), EPOCH + timedelta(days=30))
 KM_PER_DEGREE = 111.2
-BATCH_SIZE = next(inbound.batch_size for inbound in INBOUND if inbound.role == "routes")
+ROUTES = next(inbound for inbound in INBOUND if inbound.role == "routes")
 
 
 def small_areas(count: int) -> list[shapely.Polygon]:
@@ -72,10 +72,14 @@ async def create_requests(db: Db, areas: Sequence[shapely.Polygon]) -> None:
 
 
 async def apply_routes(bridge: Database, passports: Sequence[Passport]) -> None:
-    """In the consumer's batches, one after another."""
-    for start in range(0, len(passports), BATCH_SIZE):
-        refused = await bridge.call("imaging.apply_routes", as_jsonb(passports[start : start + BATCH_SIZE]))
+    """In the consumer's batches, one after another, and in its lanes."""
+
+    async def apply(places: Sequence[int]) -> None:
+        refused = await bridge.call(ROUTES.function, as_jsonb([passports[place] for place in places]))
         check("refused passports", len(refused), 0)
+
+    for start in range(0, len(passports), ROUTES.batch_size):
+        await in_lanes(bridge, ROUTES, dict(enumerate(passports[start : start + ROUTES.batch_size], start)), apply)
 
 
 async def covered(db: Db) -> float:

@@ -1,6 +1,6 @@
 """400 new passports, each 200 by 60 km, against 100,000 open requests 10 to 60 km across: about seven matches each.
 
-Ours: imaging.apply_routes as tgu_bridge, in the consumer's batches on one connection. Theirs: baselines/requests.py,
+Ours: imaging.apply_routes as tgu_bridge, in the consumer's batches and its two lanes. Theirs: baselines/requests.py,
 with four partitions worked at once. Neither side reads Kafka. Both get the same passports, and must have covered the
 same area within 0.001%, and recorded the same number of matches within 1%: order decides which meet a request first.
 """

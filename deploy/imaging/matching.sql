@@ -26,6 +26,17 @@ end;
 comment on function imaging.limits_with is
   'The limits that a request states and a route fails (verdict false) or has no value for (verdict null).';
 
+-- In parts, because the box around a long slanted strip holds far more than the strip.
+create or replace function imaging.tiles_met(p_footprint geometry) returns table (request_id uuid, tile_nos integer[])
+language sql stable
+begin atomic
+  select tile.request_id, array_agg(distinct tile.tile_no)
+  from (select st_subdivide(p_footprint, 128) as shape) part
+  join imaging.area_tile tile on st_intersects(part.shape, tile.shape)
+  group by tile.request_id;
+end;
+comment on function imaging.tiles_met is 'The requests that a footprint meets, each with the tiles that it meets.';
+
 create type imaging.hit as (
   turn integer, route_id text collate "C", request_id uuid, tile_nos integer[], earns boolean);
 comment on type imaging.hit is 'A route, in its turn, meets tiles of a request, and is or is not fit to earn from it.';
@@ -193,12 +204,7 @@ begin
       select n.turn::integer, route.route_id, t.request_id, t.tile_nos
       from unnest(v_new_ids) with ordinality n (route_id, turn)
       join imaging.route route using (route_id)
-      cross join lateral (
-        -- In parts, because the box around a long slanted strip holds far more than the strip.
-        select tile.request_id, array_agg(distinct tile.tile_no) as tile_nos
-        from (select st_subdivide(route.footprint, 128) as shape) part
-        join imaging.area_tile tile on st_intersects(part.shape, tile.shape)
-        group by tile.request_id) t),
+      cross join imaging.tiles_met(route.footprint) t),
     locked as materialized (
       select m.*, r as request, imaging.limits_with(false, r, route) = '{}' as earns,
              imaging.km2_at_most(route.footprint) as most_km2

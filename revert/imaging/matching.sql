@@ -8,6 +8,7 @@ drop function imaging.remaining_after;
 drop function imaging.subtract;
 drop function imaging.cut_tiles;
 drop type imaging.hit;
+drop function imaging.tiles_met;
 drop function imaging.limits_with;
 
 commit;

@@ -1,5 +1,6 @@
 begin;
 
+drop function imaging.routes_apart;
 drop function imaging.apply_routes;
 drop function imaging.try_routes;
 drop function imaging.apply_route;

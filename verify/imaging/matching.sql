@@ -2,6 +2,7 @@ begin;
 call imaging.find_postgis();
 
 select 'imaging.limits_with(boolean, imaging.request, imaging.route)'::regprocedure;
+select 'imaging.tiles_met(geometry)'::regprocedure;
 select 'imaging.hit'::regtype;
 select 'imaging.cut_tiles(imaging.hit[])'::regprocedure;
 select 'imaging.subtract(imaging.hit[])'::regprocedure;

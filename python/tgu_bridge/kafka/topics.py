@@ -1,10 +1,13 @@
 """The topics that the pod consumes, and how a batch of their messages is applied."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import tzinfo
 from typing import NamedTuple
 
+import psycopg
 from pydantic import BaseModel
 
 from tgu_bridge.database import Database, as_jsonb, cause_of, isolate_refusals
@@ -14,16 +17,21 @@ from tgu_bridge.settings import KafkaSettings
 from tgu_bridge.wire import BadInput, read_json, validate
 
 MAX_MESSAGE_BYTES = 16 * 2**20
+LEAST_TO_SPLIT = 20
 
 
 @dataclass(frozen=True)
 class Inbound:
-    """`function` takes a JSON array, and returns (item, error_class, cause) rows, with an `outcome` if it has one."""
+    """`function` takes a JSON array, and returns (item, error_class, cause) rows, with an `outcome` if it has one.
+
+    `apart` takes the same array, and returns the items that can be applied beside the rest to the same effect.
+    """
 
     role: str
     model: type[BaseModel]
     function: str
     batch_size: int
+    apart: str | None = None
 
     def topic(self, settings: KafkaSettings) -> str:
         return str(getattr(settings, f"kafka_{self.role}_topic"))
@@ -35,7 +43,7 @@ class Inbound:
 INBOUND = (
     Inbound("signals", WindowsChanged, "tgu.apply_signals", 2000),
     Inbound("decisions", Decision, "tgu.apply_decisions", 500),
-    Inbound("routes", RoutePassport, "imaging.apply_routes", 200),
+    Inbound("routes", RoutePassport, "imaging.apply_routes", 200, apart="imaging.routes_apart"),
 )
 
 
@@ -61,6 +69,18 @@ def read_message(inbound: Inbound, value: bytes | None, zone: tzinfo) -> Verdict
         return Verdict(None, "MALFORMED", type(error).__name__, "the message could not be read")
 
 
+async def in_lanes(
+    database: Database, inbound: Inbound, batch: Mapping[int, object], apply: Callable[[Sequence[int]], Awaitable[None]]
+) -> None:
+    """Applies a batch's places in order: as two lanes at once, where the database says that it makes no difference."""
+    places, apart = list(batch), set()
+    if inbound.apart and len(places) >= LEAST_TO_SPLIT:
+        with suppress(psycopg.Error):  # what is wrong shows when the batch is applied
+            apart = {places[item - 1] for item in await database.value(inbound.apart, as_jsonb(list(batch.values())))}
+    lanes = [place for place in places if place not in apart], [place for place in places if place in apart]
+    await asyncio.gather(*(apply(lane) for lane in lanes if lane))
+
+
 async def apply_messages(
     database: Database, inbound: Inbound, values: Sequence[bytes | None], zone: tzinfo
 ) -> list[Verdict]:
@@ -73,7 +93,10 @@ async def apply_messages(
             outcome = getattr(row, "outcome", row.error_class)
             verdicts[place] = Verdict(verdicts[place].message, outcome, row.error_class, row.cause)
 
-    readable = [place for place, verdict in enumerate(verdicts) if verdict.message is not None]
-    for place, error in await isolate_refusals(readable, apply):
-        verdicts[place] = Verdict(verdicts[place].message, "REFUSED", type(error).__name__, cause_of(error))
+    async def apply_lane(places: Sequence[int]) -> None:
+        for place, error in await isolate_refusals(places, apply):
+            verdicts[place] = Verdict(verdicts[place].message, "REFUSED", type(error).__name__, cause_of(error))
+
+    readable = {place: verdict.message for place, verdict in enumerate(verdicts) if verdict.message is not None}
+    await in_lanes(database, inbound, readable, apply_lane)
     return verdicts

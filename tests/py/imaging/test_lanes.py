@@ -1,0 +1,33 @@
+"""A batch of passports that the pod applies on two connections."""
+
+import asyncio
+import json
+from datetime import UTC
+
+from tgu_bridge.database import Database
+from tgu_bridge.kafka.topics import INBOUND, apply_messages
+
+[ROUTES] = [inbound for inbound in INBOUND if inbound.role == "routes"]
+
+
+def passport(route_id, west, east):
+    area = f"POLYGON(({west} -1,{east} -1,{east} 3,{west} 3,{west} -1))"
+    times = {"beginDateTime": "2030-03-01T11:00:00Z", "endDateTime": "2030-03-01T11:01:00Z"}
+    return json.dumps({"routeId": route_id, "geometry": area, **times}).encode()
+
+
+def test_two_lanes_keep_the_order_of_credit_and_each_verdict_in_its_place(db):
+    db.run("select test.start_imaging()")
+    db.run("select test.request('field'), test.route('seen', test.strip(90, 91))")
+    elsewhere = [passport(f"far {number}", 10 + number, 11 + number) for number in range(30)]
+    values = [b"{", passport("z", 0, 1.5), passport("seen", 80, 81), *elsewhere, passport("a", 1, 2)]
+
+    async def apply():
+        async with Database(db.url("tgu_bridge"), "test") as database:
+            return await apply_messages(database, ROUTES, values, UTC)
+
+    outcomes = [verdict.outcome for verdict in asyncio.run(apply())]
+
+    assert outcomes == ["MALFORMED", "APPLIED", "CONFLICT"] + ["APPLIED"] * 31
+    assert db.value("select test.matches('field')") == ["z CREDITED 75", "a CREDITED 25"]
+    assert db.value("select count(distinct xmin::text) from imaging.route where route_id <> 'seen'") == 2
