@@ -11,7 +11,10 @@ comment on view tgu.plan_recalculation_job is 'Each spacecraft''s job of calcula
 create or replace view tgu.committed_end as
 select s.spacecraft_id, p.end_time, p.end_kpp_id
 from tgu.spacecraft_planning_state s
-join tgu.planned_plan p on p.plan_id = coalesce(s.active_plan_id, s.current_base_plan_id);
+-- The limit keeps this a look-up by id, even in a query plan that was made while there were no plans.
+cross join lateral (
+  select p.end_time, p.end_kpp_id from tgu.planned_plan p
+  where p.plan_id = coalesce(s.active_plan_id, s.current_base_plan_id) limit 1) p;
 comment on view tgu.committed_end is
   'Where each spacecraft''s latest committed plan ends, which is where its chain begins.';
 
@@ -80,10 +83,11 @@ comment on function tgu.chain_inputs is 'What a rebuild of this spacecraft would
 create or replace function tgu.claim_rebuilds(p_worker text, p_limit integer)
 returns setof tgu.chain_input
 language plpgsql security definer set search_path = pg_catalog, pg_temp
-set plan_cache_mode = force_generic_plan set jit = off as $$
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
 declare
   v_now    constant timestamptz := core.now();
-  v_soon   constant timestamptz := (select v_now + s.notification_before_start + '1 minute' from tgu.settings s);
+  v_soon   constant timestamptz := (
+    select v_now + s.notification_before_start + '1 minute' from tgu.settings s where s.issuing_enabled);
   -- A due plan waits for its rebuild, so these go ahead of a fleet-wide replan.
   v_urgent constant text[] := array(
     select p.spacecraft_id from tgu.planned_plan p

@@ -72,7 +72,7 @@ end $$;
 
 create or replace function tgu.seconds_until_issue() returns double precision
 language plpgsql stable security definer set search_path = pg_catalog, pg_temp
-set plan_cache_mode = force_generic_plan set jit = off as $$
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
 declare
   v_now     constant timestamptz := core.now();
   -- Pods look again at least this often, so later plans need not be read.
@@ -91,7 +91,7 @@ comment on function tgu.seconds_until_issue is
 create or replace function tgu.claim_due_plans(p_worker text, p_limit integer, p_claim uuid default gen_random_uuid())
 returns setof tgu.start_order
 language plpgsql security definer set search_path = pg_catalog, pg_temp
-set plan_cache_mode = force_generic_plan set jit = off as $$
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
 declare
   v_now     constant timestamptz := core.now();
   v_horizon constant timestamptz := (select v_now + s.notification_before_start from tgu.settings s);

@@ -66,7 +66,7 @@ create or replace function tgu.claim_refreshes(p_worker text, p_limit integer)
 returns table (key text, lease uuid, lease_seconds integer, alone boolean,
                norad_id bigint, time_start timestamptz, time_stop timestamptz)
 language plpgsql security definer set search_path = pg_catalog, pg_temp
-set plan_cache_mode = force_generic_plan set jit = off as $$
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
 declare
   v_claims constant core.claim[] := array(select core.claim_jobs('REFRESH', p_worker, p_limit));
 begin
@@ -82,7 +82,7 @@ create type tgu.fetched_passes as (
 
 create or replace function tgu.store_passes(p_results jsonb) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp
-set plan_cache_mode = force_generic_plan set jit = off as $$
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
 declare
   v_results constant tgu.fetched_passes[] :=
     array(select jsonb_populate_recordset(null::tgu.fetched_passes, p_results));

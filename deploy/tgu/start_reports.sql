@@ -16,7 +16,7 @@ create type tgu.start_report as (attempt_id uuid, code text, instance_key bigint
 
 create or replace function tgu.report_starts(p_reports jsonb) returns table (attempt_id uuid, outcome text)
 language plpgsql security definer set search_path = pg_catalog, pg_temp
-set plan_cache_mode = force_generic_plan set jit = off as $$
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
 declare
   v_reports   constant tgu.start_report[] := array(select jsonb_populate_recordset(null::tgu.start_report, p_reports));
   v_started   uuid[];
