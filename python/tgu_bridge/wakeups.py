@@ -11,11 +11,18 @@ BUSY_SECONDS = 0.02
 """The pause when work is ready but another transaction has it locked."""
 
 
+def _already_set() -> asyncio.Event:
+    """A worker is known only from its first sleep, and work may have been announced just before that."""
+    event = asyncio.Event()
+    event.set()
+    return event
+
+
 class Wakeups:
     def __init__(self, poll_seconds: float) -> None:
         self.poll_seconds = poll_seconds
         self.stopping = asyncio.Event()
-        self.events: defaultdict[str, asyncio.Event] = defaultdict(asyncio.Event)
+        self.events: defaultdict[str, asyncio.Event] = defaultdict(_already_set)
 
     def wake(self, work: str) -> None:
         self.events[work].set()
