@@ -9,6 +9,7 @@ from rich.console import Console, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from tgu_bridge.terminal import literal, printable
 from tgu_sandbox.demo.summary import Summary
 from tgu_sandbox.demo.world import Session
 
@@ -41,7 +42,7 @@ def print_report(console: Console, db: Session, summary: Summary) -> None:
     shown = "" if len(fleet) == summary.spacecraft else f" of the first {len(fleet)} spacecraft"
     sections: dict[str, RenderableType] = {
         f"Schedule{shown}": _timelines(fleet, summary),
-        f"Some plans of {name}": _plan_table(plans),
+        f"Some plans of {printable(name)}": _plan_table(plans),
         "Imaging requests": _request_table(requests),
         "Summary": _totals(summary),
     }
@@ -69,7 +70,7 @@ def _timelines(fleet: dict[tuple[str, str], list[Any]], summary: Summary) -> Tab
             head, tail, style = _symbols(plan)
             for place in range(first := cell(plan.start_time), min(cell(plan.end_time) + 1, TIMELINE_CELLS)):
                 line[place] = (head if place == first else tail, style)
-        grid.add_row(Text(name), Text.assemble(*line) if plans else Text("no plans: too few passes", "dim"))
+        grid.add_row(literal(name), Text.assemble(*line) if plans else Text("no plans: too few passes", "dim"))
     grid.add_row("", Text.from_markup(LEGEND))
     return grid
 
@@ -94,7 +95,7 @@ def _plan_table(plans: Sequence[Any]) -> Table:
             f"{plan.start_time:%d %b %H:%M}",
             f"{plan.end_time:%H:%M}",
             _hours(plan.end_time - plan.start_time),
-            Text(plan.kpp_id),
+            literal(plan.kpp_id),
             f"{plan.issued_at:%H:%M}" if plan.issued_at else "",
             Text(plan.status, COLOURS.get(plan.status, "")),
             ", ".join(plan.attempts).lower(),
