@@ -202,6 +202,8 @@ ValidityTime = Annotated[datetime, BeforeValidator(_validate_validity_time)]
 """A WireTime of any year, for reference data that writes "for ever" as 9999-12-31."""
 WireId = Annotated[str, BeforeValidator(read_id, json_schema_input_type=str | int)]
 CleanText = Annotated[str, BeforeValidator(_validate_text)]
+AnyCase = BeforeValidator(lambda word: word.upper() if isinstance(word, str) else word)
+"""For a Literal of upper-case words."""
 
 
 class WireModel(BaseModel):

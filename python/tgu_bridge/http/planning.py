@@ -7,7 +7,7 @@ from uuid import UUID
 from fastapi import Depends, Path, Query, Response
 
 from tgu_bridge.http.routing import Db, Limit, Page, json_response, new_router
-from tgu_bridge.wire import WireId, WireModel, WireTime
+from tgu_bridge.wire import AnyCase, WireId, WireModel, WireTime
 
 PlanStatus = Literal[
     "PLANNED", "ISSUING", "WAITING_DECISION", "START_AMBIGUOUS", "ACCEPTED", "REJECTED", "SUPERSEDED", "EXPIRED"
@@ -51,7 +51,7 @@ class Platform(WireModel):
 
 
 async def plan_filter(
-    status: Annotated[list[PlanStatus] | None, Query(description="Repeat it for several.")] = None,
+    status: Annotated[list[Annotated[PlanStatus, AnyCase]] | None, Query(description="Repeat it for several.")] = None,
     from_: Annotated[WireTime | None, Query(alias="from", description="Plans that end after this.")] = None,
     to: Annotated[WireTime | None, Query(description="Plans that start before this.")] = None,
     limit: Limit = 100,

@@ -63,6 +63,6 @@ Db = Annotated[Database, Depends(_database)]
 Limit = Annotated[int, Query(ge=1, le=1000, description="The most items in one page.")]
 
 
-def json_response(body: bytes, status: int = 200, media_type: str = "application/json") -> Response:
+def json_response(body: bytes, status: int = 200) -> Response:
     """For the value of a function that returns `json`."""
-    return Response(body, status, media_type=media_type)
+    return Response(body, status, media_type="application/json")

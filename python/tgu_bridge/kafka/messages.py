@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import BeforeValidator
 
 from tgu_bridge.nsi import NoradId
-from tgu_bridge.wire import CleanText, WireId, WireModel, WireTime
+from tgu_bridge.wire import AnyCase, CleanText, WireId, WireModel, WireTime
 
 
 def _as_text(reason: object) -> object:
@@ -27,8 +27,6 @@ class Decision(WireModel):
     spacecraft_id: WireId
     plan_id: UUID
     attempt_id: UUID
-    decision: Annotated[
-        Literal["ACCEPTED", "REJECTED"], BeforeValidator(lambda word: word.upper() if isinstance(word, str) else word)
-    ]
+    decision: Annotated[Literal["ACCEPTED", "REJECTED"], AnyCase]
     decision_time: WireTime
     reason: Annotated[CleanText | None, BeforeValidator(_as_text)] = None

@@ -60,6 +60,7 @@ def test_a_plan_comes_from_the_database_with_its_latest_attempt_and_times_in_utc
         ("/api/plans/2?from=2026-03-01T09:00:00&to=2026-03-01T10:00:00", [("2", "01")]),
         ("/api/plans/2?from=2026-03-01T18:00:00%2B05:00", [("2", "13")]),
         ("/api/plans/2?status=EXPIRED", []),
+        ("/api/plans?status=accepted", [("1", "01")]),
     ],
 )
 def test_plans_are_filtered_by_spacecraft_status_and_overlap(api, path, plans):

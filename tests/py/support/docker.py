@@ -6,7 +6,6 @@ import secrets
 import threading
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
-from pathlib import Path
 
 import grpc
 from pyzeebe.proto import gateway_pb2 as wire
@@ -16,6 +15,7 @@ from testcontainers.community.postgres import PostgresContainer
 from testcontainers.core.container import DockerContainer
 from testcontainers.core.image import DockerImage
 
+from support.checkout import ROOT
 from tgu_bridge.project import BPMN_FILE
 from tgu_sandbox.bpmn import read_processes
 from tgu_sandbox.decisions import decide
@@ -24,7 +24,6 @@ from tgu_sandbox.kafka import PARTITIONS, ApacheKafka
 from tgu_sandbox.postgres import CRON_DATABASE, SUPERUSER, Cluster
 from tgu_sandbox.processes import wait_until
 
-ROOT = Path(__file__).parents[3]
 ZEEBE_IMAGE = "camunda/zeebe:8.7.0"
 
 

@@ -4,13 +4,12 @@ from typing import Annotated, Literal
 from uuid import UUID
 
 from psycopg.types.json import Jsonb
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from tgu_bridge.geometry_text import GeometryText
 from tgu_bridge.http.routing import Limit
-from tgu_bridge.wire import CleanText, ValidityTime, WireModel, WireTime
+from tgu_bridge.wire import AnyCase, CleanText, ValidityTime, WireModel, WireTime
 
-AnyCase = BeforeValidator(lambda word: word.upper() if isinstance(word, str) else word)
 SurveyType = Annotated[Literal["OPTICS", "RSA"], AnyCase]
 Status = Annotated[Literal["ACCEPTED", "ACTIVE", "EXPIRED", "COMPLETED", "DELETED"], AnyCase]
 Bbox = Annotated[
