@@ -157,7 +157,7 @@ begin
   return v_ended;
 end $$;
 comment on function imaging.credit is
-  'Records matches on locked requests, and returns those that have ended. Only a request''s last route may complete it.';
+  'Records matches on locked requests, and returns those now ended. Only the last route of each may complete it.';
 
 -- No square degree is larger than this at the shape's latitude nearest the equator.
 create or replace function imaging.km2_at_most(p_shape geometry) returns double precision
