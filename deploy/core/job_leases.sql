@@ -116,17 +116,17 @@ create or replace function core.claim_jobs(
 returns setof core.claim
 language plpgsql as $$
 declare
-  v_queue    constant text := core.queue_of(p_kind);
-  v_seconds  constant integer := core.lease_seconds();
-  v_max      constant integer := core.max_attempts(p_kind);
-  v_lease    constant uuid := gen_random_uuid();
-  v_now      constant timestamptz := core.now();
+  v_queue     constant text := core.queue_of(p_kind);
+  v_seconds   constant integer := core.lease_seconds();
+  v_max       constant integer := core.max_attempts(p_kind);
+  v_lease     constant uuid := gen_random_uuid();
+  v_now       constant timestamptz := core.now();
   v_abandoned constant text := 'its pod stopped before the lease ended';
-  v_keys     text[];
-  v_messages bigint[];
-  v_claimed  text[];
-  v_spent    text[];
-  v_suspect  text;
+  v_keys      text[];
+  v_messages  bigint[];
+  v_claimed   text[];
+  v_spent     text[];
+  v_suspect   text;
 begin
   select array_agg(u.key), array_agg(u.msg_id) into v_keys, v_messages
   from (

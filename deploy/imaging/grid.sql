@@ -7,6 +7,7 @@ returns geometry
 language sql immutable parallel safe
 return st_makeenvelope(p_column * p_size - 180, p_row * p_size - 90,
   least((p_column + 1) * p_size - 180, 180), least((p_row + 1) * p_size - 90, 90), 4326);
+comment on function imaging.cell_outline is 'The rectangle of a grid cell.';
 
 create or replace function imaging.box_km2(p_box box3d) returns double precision
 language sql immutable parallel safe
@@ -113,8 +114,6 @@ from (
   group by c.cell_row, c.cell_column) c;
 comment on view imaging.priority_map is
   'Each cell that open requests lie in, with the sum of their importance times their share of it. It is not progress.';
-
-comment on function imaging.cell_outline is 'The rectangle of a grid cell.';
 
 revoke all on all routines in schema imaging from public;
 grant select on imaging.priority_map to tgu_reader;

@@ -31,6 +31,7 @@ begin
       order by c.cell_row, c.cell_column
       limit imaging.page_size(p_query) + 1) c);
 end $$;
+comment on function imaging.api_request_cells is 'GET /v1/requests/{id}/cells';
 
 create or replace function imaging.find_cells(p_query jsonb) returns table (id text, outline geometry, document json)
 language plpgsql stable set search_path from current set plan_cache_mode = force_custom_plan as $$
@@ -67,6 +68,7 @@ begin
     select imaging.page(array_agg(c.document), array_agg(c.id), p_query)
     from imaging.find_cells(p_query) c);
 end $$;
+comment on function imaging.api_cells is 'GET /v1/cells';
 
 create or replace function imaging.api_priority_map(p_query jsonb) returns json
 language plpgsql stable security definer set search_path from current set jit = off as $$
@@ -78,6 +80,7 @@ begin
       array_agg(c.id), p_query))
     from imaging.find_cells(p_query) c);
 end $$;
+comment on function imaging.api_priority_map is 'GET /v1/cells/priority-map';
 
 create or replace function imaging.api_grid_settings() returns json
 language sql stable security definer set search_path from current
@@ -86,6 +89,7 @@ return (
     'cellSizeDegrees', s.cell_size_degrees, 'builtCellSizeDegrees', g.cell_size_degrees,
     'builtAt', core.iso(g.built_at))
   from imaging.settings s, imaging.grid g);
+comment on function imaging.api_grid_settings is 'GET /v1/grid/settings';
 
 create or replace function imaging.api_set_grid_settings(p_body jsonb) returns json
 language plpgsql security definer set search_path from current as $$
@@ -96,6 +100,7 @@ exception when check_violation or not_null_violation then
   perform imaging.refuse('cellSizeDegrees', 'must be from 0.25 to 90');
   return null;
 end $$;
+comment on function imaging.api_set_grid_settings is 'PUT /v1/grid/settings';
 
 create or replace function imaging.api_rebuild_grid() returns json
 language plpgsql security definer set search_path from current as $$
@@ -103,6 +108,7 @@ begin
   perform imaging.rebuild_grid();
   return imaging.api_grid_settings();
 end $$;
+comment on function imaging.api_rebuild_grid is 'POST /v1/grid/rebuild';
 
 revoke all on all routines in schema imaging from public;
 grant execute on function

@@ -11,7 +11,7 @@ return case
   else array_remove(array[
     case when (p_request).resolution is not null and p_verdict is not distinct from
       (greatest((p_route).resolution_range, (p_route).resolution_azimuth) <= (p_request).resolution)
-        then 'resolution' end,
+      then 'resolution' end,
     case when (p_request).max_roll_angle is not null and p_verdict is not distinct from
       (abs((p_route).roll_angle) <= (p_request).max_roll_angle) then 'roll_angle' end,
     case when (p_request).min_sun_angle is not null and p_verdict is not distinct from
@@ -174,7 +174,7 @@ language plpgsql set search_path from current set jit = off set plan_cache_mode 
 set enable_seqscan = off set enable_hashjoin = off set enable_mergejoin = off set enable_hashagg = off
 set enable_bitmapscan = off as $$
 declare
-  v_late constant interval := (select s.late_passport_window from imaging.settings s);
+  v_late     constant interval := (select s.late_passport_window from imaging.settings s);
   v_new      bigint[];
   v_new_ids  text[];
   v_round    record;

@@ -132,7 +132,7 @@ comment on function imaging.routes_apart is
   'apply them meanwhile to the same effect. None if a passport is bad: imaging.apply_routes names it.';
 
 revoke all on all routines in schema imaging from public;
-grant execute on function imaging.apply_route to tgu_operator;
+grant execute on function imaging.apply_route, imaging.apply_routes to tgu_operator;
 grant execute on function imaging.apply_routes, imaging.routes_apart to tgu_bridge;
 
 commit;

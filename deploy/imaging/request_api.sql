@@ -16,6 +16,7 @@ begin
     join imaging.remaining_area remaining using (request_id)
     where r.request_id = p_id);
 end $$;
+comment on function imaging.api_request is 'GET /v1/requests/{id}';
 
 create or replace function imaging.api_create_request(p_body jsonb) returns json
 language plpgsql security definer set search_path from current as $$
@@ -48,6 +49,7 @@ exception when sqlstate 'TG422' then
   perform imaging.refuse_in_wire_names(v_field, sqlerrm, v_hint, p_body);
   return null;
 end $$;
+comment on function imaging.api_create_request is 'POST /v1/requests';
 
 create or replace function imaging.api_change_request(p_id uuid, p_body jsonb) returns json
 language plpgsql security definer set search_path from current as $$
@@ -66,6 +68,7 @@ exception when sqlstate 'TG422' then
   perform imaging.refuse_in_wire_names(v_field, sqlerrm, v_hint, p_body);
   return null;
 end $$;
+comment on function imaging.api_change_request is 'PATCH /v1/requests/{id}';
 
 -- Planned afresh for each call, so that the filters that are not given fall away and the others pick their index.
 create or replace function imaging.find_requests(p_query jsonb) returns setof imaging.request
@@ -107,6 +110,7 @@ begin
     select imaging.page(array_agg(imaging.request_document(r)::json), array_agg(r.request_id::text), p_query)
     from imaging.find_requests(p_query) r);
 end $$;
+comment on function imaging.api_requests is 'GET /v1/requests';
 
 create or replace function imaging.api_request_map(p_query jsonb) returns json
 language plpgsql stable security definer set search_path from current set jit = off as $$
@@ -119,6 +123,7 @@ begin
       array_agg(r.request_id::text), p_query))
     from imaging.find_requests(p_query) r);
 end $$;
+comment on function imaging.api_request_map is 'GET /v1/requests/map';
 
 create or replace function imaging.api_matches(p_id uuid, p_query jsonb) returns json
 language plpgsql stable security definer set search_path from current set jit = off as $$
@@ -137,6 +142,7 @@ begin
       select * from imaging.matches m where m.request_id = p_id and m.match_no > v_after
       order by m.match_no limit imaging.page_size(p_query) + 1) m);
 end $$;
+comment on function imaging.api_matches is 'GET /v1/requests/{id}/matches';
 
 revoke all on all routines in schema imaging from public;
 grant execute on function

@@ -70,12 +70,13 @@ begin
   v_new.request_id := coalesce(id, gen_random_uuid());
 
   insert into imaging.request (
-    request_id, name, begins_at, ends_at, survey_type, importance, coverage_required_percent,
+    request_id, name, begins_at, ends_at, survey_type,
+    importance, coverage_required_percent,
     max_roll_angle, resolution, min_sun_angle, max_cloud_cover, polarisation, interferometry,
     area_km2, remaining_km2, piece_count, fingerprint, status)
   values (
-    v_new.request_id, v_new.name, begins_at, ends_at, v_new.survey_type, v_new.importance,
-    v_new.coverage_required_percent,
+    v_new.request_id, v_new.name, begins_at, ends_at, v_new.survey_type,
+    v_new.importance, v_new.coverage_required_percent,
     max_roll_angle, resolution, min_sun_angle, max_cloud_cover, v_new.polarisation, v_new.interferometry,
     v_new.area_km2, v_new.area_km2, cardinality(v_tiles), v_new.fingerprint, imaging.status_of(v_new, v_new.area_km2))
   on conflict do nothing;
@@ -104,7 +105,7 @@ create or replace function imaging.require_request(p_request_id uuid) returns vo
 language plpgsql stable as $$
 begin
   if not exists (select from imaging.request r where r.request_id = p_request_id) then
-    perform core.refuse('TG404', format('there is no request %s', p_request_id), 'See imaging.progress.');
+    perform core.refuse('TG404', format('there is no request %s', p_request_id), 'See imaging.progress.', 'id');
   end if;
 end $$;
 
@@ -123,6 +124,7 @@ language plpgsql security definer set search_path from current as $$
 declare
   v_request imaging.request := imaging.lock_request(request_id);
 begin
+  perform core.commit_durably();
   if v_request.status > 'ACTIVE' then
     perform core.refuse('TG409',
       format('request %s is %s, and only an open one can be changed', request_id, v_request.status),
@@ -148,6 +150,7 @@ language plpgsql security definer set search_path from current as $$
 declare
   v_status constant imaging.request_status := (imaging.lock_request(request_id)).status;
 begin
+  perform core.commit_durably();
   if v_status = 'COMPLETED' then
     perform core.refuse('TG409', format('request %s is COMPLETED, which is final', request_id),
       'Nothing is left to cancel.');

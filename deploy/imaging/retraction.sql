@@ -55,7 +55,7 @@ begin
   perform core.record_override('retract_route', coalesce(route_id, ''), note);
   update imaging.route r set retracted_at = coalesce(r.retracted_at, core.now()) where r.route_id = route_id;
   if not found then
-    perform core.refuse('TG404', format('there is no route %s', route_id), 'See imaging.route.');
+    perform core.refuse('TG404', format('there is no route %s', route_id), 'See imaging.route.', 'route_id');
   end if;
 
   v_requests := imaging.lock_requests(array(

@@ -44,14 +44,14 @@ join imaging.request r using (request_id);
 comment on view imaging.matches is 'Each route that met a request, and what it earned.';
 
 create or replace view imaging.invariant_breaches (invariant, subject, detail) as
-select 'STATUS_EVENT', r.request_id::text,
+select 'an ended request has its event', r.request_id::text,
        format('%s, with EXPIRED event %L and COMPLETED event %L', r.status, r.expired_event_id, r.completed_event_id)
 from imaging.request r
 where (r.status = 'COMPLETED') <> (r.completed_event_id is not null)
   or (r.status = 'EXPIRED' and r.expired_event_id is null)
   or (r.status < 'EXPIRED' and r.expired_event_id is not null)
 union all
-select 'COMPLETION', r.request_id::text,
+select 'completed means covered', r.request_id::text,
        format('%s at %s%% of a required %s%%', r.status, r.covered_percent, r.coverage_required_percent)
 from imaging.request r
 where case
@@ -59,7 +59,7 @@ where case
   when r.status <> 'DELETED' then r.covered_percent > r.coverage_required_percent + 1e-6 or r.remaining_km2 = 0
 end
 union all
-select 'CREDIT', r.request_id::text,
+select 'credits add up', r.request_id::text,
        format('%s km² covered by %s matches, but %s km² credited by %s',
          r.area_km2 - r.remaining_km2, r.match_count, coalesce(m.km2, 0), coalesce(m.matches, 0))
 from imaging.request r
@@ -69,12 +69,14 @@ left join (
 where abs(r.area_km2 - r.remaining_km2 - coalesce(m.km2, 0)) > 1e-9 * r.area_km2
   or r.match_count <> coalesce(m.matches, 0)
 union all
-select 'REMAINDER', r.request_id::text, format('%s pieces counted, but %s stored', r.piece_count, coalesce(p.pieces, 0))
+select 'pieces are counted', r.request_id::text,
+  format('%s pieces counted, but %s stored', r.piece_count, coalesce(p.pieces, 0))
 from imaging.request r
 left join (select p.request_id, count(*) as pieces from imaging.remaining_piece p group by 1) p using (request_id)
 where r.piece_count <> coalesce(p.pieces, 0)
 union all
-select 'FINDABLE', r.request_id::text, format('%s, but it has no tile for routes to find', r.status)
+select 'an open request has tiles', r.request_id::text,
+  format('%s, but it has no tile for routes to find', r.status)
 from imaging.request r
 where r.status <= 'ACTIVE' and not exists (select from imaging.area_tile t where t.request_id = r.request_id);
 comment on view imaging.invariant_breaches is 'Empty on a healthy database. It reads every request and match.';

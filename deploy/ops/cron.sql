@@ -8,11 +8,11 @@ begin
     comment on extension pg_cron is 'installed by tgu';
   end if;
   perform cron.schedule('tgu-tick', '* * * * *', 'call ops.tick()');
-exception when raise_exception or insufficient_privilege or feature_not_supported or undefined_file or undefined_object
-  then
-  raise warning 'pg_cron will not run the tick (%), so pods will.', sqlerrm using hint = format(
-    'In the database that has pg_cron: select cron.schedule_in_database(%L, %L, %L, %L);',
-    'tgu-tick-' || current_database(), '* * * * *', 'call ops.tick()', current_database());
+exception
+  when raise_exception or insufficient_privilege or feature_not_supported or undefined_file or undefined_object then
+    raise warning 'pg_cron will not run the tick (%), so pods will.', sqlerrm using hint = format(
+      'In the database that has pg_cron: select cron.schedule_in_database(%L, %L, %L, %L);',
+      'tgu-tick-' || current_database(), '* * * * *', 'call ops.tick()', current_database());
 end $$;
 
 commit;

@@ -14,9 +14,8 @@ begin
     into v_scheduled using 'call ops.tick()';
   end if;
   -- A job in another database cannot be read from here, but it leaves its name on the heartbeat.
-  return v_scheduled
-    or exists (
-      select from ops.heartbeat h where h.ran_by like '% via pg_cron' and h.ran_at > core.now() - interval '3 minutes');
+  return v_scheduled or exists (
+    select from ops.heartbeat h where h.ran_by like '% via pg_cron' and h.ran_at > core.now() - interval '3 minutes');
 end $$;
 
 create or replace function ops.diagnosis() returns table (topic text, verdict text, finding text, advice text)
@@ -37,8 +36,8 @@ begin atomic
       format('In the database that has pg_cron: select cron.schedule_in_database(%L, %L, %L, %L);',
         'tgu-tick-' || current_database(), '* * * * *', 'call ops.tick()', current_database())),
     ('Commits', current_setting('synchronous_commit') <> 'off' and current_setting('fsync')::boolean, 'warn',
-      format('synchronous_commit is %s, fsync is %s, %s', current_setting('synchronous_commit'),
-        current_setting('fsync'),
+      format('synchronous_commit is %s, fsync is %s, %s',
+        current_setting('synchronous_commit'), current_setting('fsync'),
         case current_setting('synchronous_standby_names') when '' then 'no' else 'a' end || ' synchronous standby'),
       'Turn both on, or a crash can lose a message whose Kafka offset is already committed.')
   ) c (topic, sound, otherwise, finding, advice);

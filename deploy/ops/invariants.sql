@@ -1,5 +1,5 @@
--- Constraints keep most of these true. This checks them again from the data alone, and those that no constraint can
--- state.
+-- Constraints keep most of these true.
+-- This checks them again from the data alone, and those that no constraint can state.
 begin;
 
 create type ops.breach as (invariant text, subject text, detail text);
@@ -20,8 +20,8 @@ begin atomic
   select 'committed plans never overlap', p.plan_id::text, format('it starts before %s', core.iso(p.taken_until))
   from (
     select p.plan_id, p.start_time, max(p.end_time) over (
-      partition by p.spacecraft_id order by p.start_time rows between unbounded preceding and 1 preceding)
-        as taken_until
+      partition by p.spacecraft_id order by p.start_time rows between unbounded preceding and 1 preceding
+    ) as taken_until
     from tgu.planned_plan p where p.is_committed) p
   where p.start_time < p.taken_until
 

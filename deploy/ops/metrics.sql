@@ -22,9 +22,8 @@ begin atomic
     select 'tgu_jobs', 'Jobs that are not done.', '{kind,status}'::text[], array[q.kind, n.status], n.jobs::float8
     from (values ('PENDING', q.pending), ('RUNNING', q.running), ('FAILED', q.failed)) n (status, jobs)
     union all
-    select 'tgu_oldest_job_age_seconds', 'Since the oldest pending or running job was asked for.', '{kind}',
-      array[q.kind],
-      coalesce(date_part('epoch', core.now() - q.oldest), 0)) m
+    select 'tgu_oldest_job_age_seconds', 'Since the oldest pending or running job was asked for.',
+      '{kind}', array[q.kind], coalesce(date_part('epoch', core.now() - q.oldest), 0)) m
 
   union all
   select 'tgu_attempts_last_hour', 'Attempts that reached a status in the last hour.', '{status}', array[s.status],

@@ -24,6 +24,7 @@ language sql security definer set search_path = pg_catalog, pg_temp
 begin atomic
   delete from ops.pod p where p.pod_id = p_pod_id;
 end;
+comment on function ops.retire_pod is 'Forgets a pod that stops cleanly.';
 
 revoke all on all routines in schema ops from public;
 grant execute on function ops.serves_bridge to tgu_reader, tgu_bridge;

@@ -37,8 +37,7 @@ begin
     perform core.record_action('replay_dead_letter', p_id::text, p_note);
   else
     perform core.record_override('replay_dead_letter',
-      format('%s, mended to SHA-256 %s', p_id, encode(sha256(p_mended), 'hex')),
-      p_note);
+      format('%s, mended to SHA-256 %s', p_id, encode(sha256(p_mended), 'hex')), p_note);
   end if;
   return v_letter;
 end $$;
@@ -47,6 +46,6 @@ comment on function ops.take_for_replay is
 
 revoke all on all routines in schema ops from public;
 grant execute on function ops.dead_letters, ops.dead_letter to tgu_reader;
-grant execute on function ops.take_for_replay, imaging.apply_routes to tgu_operator;
+grant execute on function ops.take_for_replay to tgu_operator;
 
 commit;

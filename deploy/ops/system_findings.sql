@@ -68,8 +68,8 @@ where t.ran_at < core.now() - interval '3 minutes'
 
 union all
 select 'STALE_TICK', h.step::text, coalesce(h.succeeded_at, h.ran_at), coalesce(h.succeeded_at, h.ran_at),
-  'This step of the tick fails: ' || h.last_error, '-- Mend what the error names. The step runs again each minute.',
-    null
+  'This step of the tick fails: ' || h.last_error,
+  '-- Mend what the error names. The step runs again each minute.', null
 from ops.heartbeat h
 where h.last_error is not null
 

@@ -98,8 +98,8 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
   v_event constant core.outbox := ops.lock_refused_event(event_id);
 begin
-  perform core.record_override('discard_event', format('%s (%s, to %s)', event_id, v_event.stream, v_event.topic),
-    note);
+  perform core.record_override('discard_event',
+    format('%s (%s, to %s)', event_id, v_event.stream, v_event.topic), note);
   perform core.drop_events(array[v_event.stream], array[event_id]);
 end $$;
 comment on function ops.discard_event is 'Deletes an event that Kafka will never take, so that those behind it go on.';

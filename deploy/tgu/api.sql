@@ -19,7 +19,7 @@ return json_build_object(
 
 create or replace function tgu.list_plans(
   p_spacecraft_id text, p_statuses text[], p_from timestamptz, p_to timestamptz, p_limit integer, p_after uuid)
-  returns json
+returns json
 language plpgsql stable security definer
 set search_path = pg_catalog, pg_temp set plan_cache_mode = force_custom_plan set jit = off as $$
 declare
@@ -28,13 +28,13 @@ declare
 begin
   select * into v_after from tgu.planned_plan p where p.plan_id = p_after;
   if p_after is not null and not found then
-    perform core.refuse('TG422', format('there is no plan %s to go on from', p_after), 'Start from the first page.',
-      'after');
+    perform core.refuse('TG422', format('there is no plan %s to go on from', p_after),
+      'Start from the first page.', 'after');
   elsif p_spacecraft_id is not null
     and not exists (select from tgu.spacecraft_snapshot c where c.spacecraft_id = p_spacecraft_id)
   then
-    perform core.refuse('TG404', format('there is no spacecraft %L', p_spacecraft_id), 'See /api/platforms.',
-      'spacecraftId');
+    perform core.refuse('TG404', format('there is no spacecraft %L', p_spacecraft_id),
+      'See /api/platforms.', 'spacecraftId');
   end if;
 
   v_page := array(
@@ -52,6 +52,7 @@ begin
     'items', array(select tgu.plan_json(p) from unnest(v_page[:p_limit]) p),
     'next', case when cardinality(v_page) > p_limit then v_page[p_limit].plan_id end);
 end $$;
+comment on function tgu.list_plans is 'GET /api/plans: a page, by spacecraft and start.';
 
 create or replace function tgu.list_platforms(p_active boolean, p_limit integer, p_after text) returns json
 language plpgsql stable security definer set search_path = pg_catalog, pg_temp as $$
@@ -71,6 +72,7 @@ begin
       from unnest(v_page[:p_limit]) c),
     'next', case when cardinality(v_page) > p_limit then v_page[p_limit].spacecraft_id end);
 end $$;
+comment on function tgu.list_platforms is 'GET /api/platforms: a page, by spacecraft.';
 
 revoke all on all routines in schema tgu from public;
 grant execute on function tgu.list_plans, tgu.list_platforms to tgu_bridge;

@@ -70,8 +70,8 @@ begin
   ) plan (ids, starts, ends, kpp_ids, end_kpp_ids, spent_starts);
 end $$;
 comment on function tgu.inputs_for is
-  'All that the calculation needs for these spacecraft. Passes lost to an outage are left out; '
-  'an inactive one has none.';
+  'All that the calculation needs for these spacecraft. '
+  'Passes lost to an outage are left out, and an inactive spacecraft has none.';
 
 create or replace function tgu.chain_inputs(spacecraft_id text) returns setof tgu.chain_input
 language sql stable security definer set search_path = pg_catalog, pg_temp
@@ -96,6 +96,7 @@ declare
 begin
   return query select * from tgu.inputs_for(v_claims);
 end $$;
+comment on function tgu.claim_rebuilds is 'Leases REBUILD jobs, each with all that its calculation needs.';
 
 revoke all on all routines in schema tgu from public;
 grant select on tgu.plan_recalculation_job, tgu.committed_end to tgu_reader;

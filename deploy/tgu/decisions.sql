@@ -2,8 +2,8 @@
 begin;
 
 create type tgu.decision as (
-  event_id uuid, spacecraft_id text, plan_id uuid, attempt_id uuid, decision text, decision_time timestamptz,
-    reason text);
+  event_id uuid, spacecraft_id text, plan_id uuid, attempt_id uuid,
+  decision text, decision_time timestamptz, reason text);
 
 create or replace function tgu.apply_decisions(p_decisions jsonb)
 returns table (item integer, outcome text, error_class text, cause text)
@@ -51,7 +51,7 @@ begin
         when not s.is_new_event then 'DUPLICATE'
         when s.is_open and s.position = min(s.position)
           filter (where s.is_new_event and s.position = s.first_position) over (partition by s.attempt_id)
-            then 'APPLIED'
+          then 'APPLIED'
         else 'STALE'
       end as verdict
     from sighted s
@@ -60,8 +60,8 @@ begin
     array_agg(case j.verdict
       when 'INVALID' then 'a decision needs an event id, and is ACCEPTED or REJECTED'
       when 'UNKNOWN_ATTEMPT' then format('there is no attempt %s', j.attempt_id)
-      when 'MISMATCH' then format('attempt %s belongs to plan %s of %L', j.attempt_id, j.true_plan_id,
-        j.true_spacecraft_id)
+      when 'MISMATCH' then
+        format('attempt %s belongs to plan %s of %L', j.attempt_id, j.true_plan_id, j.true_spacecraft_id)
     end),
     array_agg((j.attempt_id, j.decision::tgu.attempt_status, j.decision_time, j.event_id, j.reason)::tgu.settlement)
       filter (where j.verdict = 'APPLIED'),
@@ -119,8 +119,8 @@ begin
   perform tgu.lock_attempts(array[v_id]);
   select * into v_attempt from tgu.plan_issue_attempt a where a.attempt_id = v_id;
   if not found then
-    perform core.refuse('TG404', format('there is no attempt %s', quote_nullable(v_id)), 'See ops.attention.',
-      'attempt_id');
+    perform core.refuse('TG404', format('there is no attempt %s', quote_nullable(v_id)),
+      'See ops.attention.', 'attempt_id');
   elsif not v_attempt.is_open then
     perform core.refuse('TG409', format('attempt %s is already %s', v_id, v_attempt.status), 'See tgu.history.');
   elsif v_attempt.status = 'STARTING' and v_attempt.report_by > core.now() then
@@ -135,9 +135,10 @@ begin
   if v_resolution = 'STARTED' then
     perform tgu.advance_attempts(array[v_id], 'STARTED', 'OPERATOR');
   else
-    perform tgu.settle_attempts(array[
-      (v_id, replace(v_resolution, 'NOT_STARTED', 'FAILED')::tgu.attempt_status, null, null, note)::tgu.settlement],
-        'OPERATOR');
+    perform tgu.settle_attempts(
+      array[
+        (v_id, replace(v_resolution, 'NOT_STARTED', 'FAILED')::tgu.attempt_status, null, null, note)::tgu.settlement],
+      'OPERATOR');
   end if;
 end $$;
 comment on function tgu.resolve_attempt is
@@ -146,7 +147,5 @@ comment on function tgu.resolve_attempt is
 revoke all on all routines in schema tgu from public;
 grant execute on function tgu.apply_decisions, tgu.apply_decision to tgu_bridge, tgu_operator;
 grant execute on function tgu.resolve_attempt to tgu_operator;
--- An operator replays a dead letter through the function that it was meant for.
-grant execute on function tgu.apply_signals to tgu_operator;
 
 commit;

@@ -29,6 +29,7 @@ language sql security definer set search_path = pg_catalog, pg_temp
 begin atomic
   select * from core.claim_jobs('SYNC', p_worker, p_limit);
 end;
+comment on function tgu.claim_syncs is 'Leases the SYNC job, if it is pending.';
 
 create or replace function tgu.judge_platforms(p_platforms jsonb) returns setof tgu.platform
 language sql stable

@@ -40,8 +40,8 @@ create or replace function tgu.start_order(
 returns tgu.start_order
 language sql stable
 return row(
-  (p_attempt).attempt_id, (p_plan).plan_id, (p_plan).spacecraft_id, (p_plan).start_time, (p_plan).end_time,
-    (p_plan).kpp_id,
+  (p_attempt).attempt_id, (p_plan).plan_id, (p_plan).spacecraft_id,
+  (p_plan).start_time, (p_plan).end_time, (p_plan).kpp_id,
   date_part('epoch', core.now() - p_due_at),
   date_part('epoch', least((p_attempt).report_by, (p_plan).start_time) - core.now()))::tgu.start_order;
 

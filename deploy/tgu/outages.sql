@@ -53,8 +53,8 @@ begin
   return v_outage.outage_id;
 end $$;
 comment on function tgu.declare_outage is
-  'Plans around a station from one time (null: now) to another (null: '
-  'until lifted), and flags committed plans that it hits.';
+  'Plans around a station from one time (null: now) to another (null: until lifted), '
+  'and flags committed plans that it hits.';
 
 create or replace function tgu.lift_outage(outage_id bigint, note text default null) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -66,8 +66,8 @@ begin
   where o.outage_id = outage_id and o.lifted_at is null and o.ends_at > core.now()
   returning * into v_outage;
   if not found then
-    perform core.refuse('TG404', format('there is no outage %s in force', outage_id), 'See tgu.outage_in_force.',
-      'outage_id');
+    perform core.refuse('TG404', format('there is no outage %s in force', outage_id),
+      'See tgu.outage_in_force.', 'outage_id');
   end if;
   perform core.record_action('lift_outage', v_outage.kpp_id, note);
   perform tgu.follow_outage(v_outage, 'OUTAGE_LIFTED');

@@ -66,8 +66,8 @@ begin
   end loop;
 end $$;
 comment on function tgu.review_committed_plans is
-  'Flags the committed plans of these locked spacecraft that can no longer be uploaded, and unflags those that can '
-  'again.';
+  'Flags the committed plans of these locked spacecraft that can no longer be uploaded, '
+  'and unflags those that can again.';
 
 revoke all on all routines in schema tgu from public;
 grant select on tgu.outage_in_force to tgu_reader;

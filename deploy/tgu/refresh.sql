@@ -76,6 +76,7 @@ begin
   join tgu.spacecraft_planning_state s on s.spacecraft_id = j.key
   left join tgu.spacecraft_snapshot c using (spacecraft_id);
 end $$;
+comment on function tgu.claim_refreshes is 'Leases REFRESH jobs, each with what to ask ballistics for.';
 
 create type tgu.fetched_passes as (
   key text, lease uuid, norad_id bigint, payload text, kpp_ids text[], starts timestamptz[], ends timestamptz[]);
@@ -142,6 +143,8 @@ revoke all on all routines in schema tgu from public;
 grant select on tgu.visibility_refresh_job to tgu_reader;
 grant execute on function tgu.request_refresh to tgu_operator, tgu_bridge;
 grant execute on function tgu.pass_window to tgu_reader, tgu_bridge;
-grant execute on function tgu.apply_signals, tgu.claim_refreshes, tgu.store_passes to tgu_bridge;
+grant execute on function tgu.claim_refreshes, tgu.store_passes to tgu_bridge;
+-- An operator replays a dead letter through the function that it was meant for.
+grant execute on function tgu.apply_signals to tgu_bridge, tgu_operator;
 
 commit;

@@ -103,8 +103,8 @@ begin
   perform core.wake('ISSUE');
 end $$;
 comment on function tgu.settle_attempts is
-  'Closes open attempts. An accepted plan becomes the base; any other returns: '
-  'PLANNED before the cutoff, else EXPIRED.';
+  'Closes open attempts. An accepted plan becomes the base; '
+  'any other returns: PLANNED before the cutoff, else EXPIRED.';
 
 revoke all on all routines in schema tgu from public;
 

@@ -36,8 +36,8 @@ begin
   where s.spacecraft_id = p_id
   for no key update of s;
   if not found then
-    perform core.refuse('TG404', format('there is no spacecraft %s', quote_nullable(p_id)), 'See tgu.fleet.',
-      'spacecraft_id');
+    perform core.refuse('TG404', format('there is no spacecraft %s', quote_nullable(p_id)),
+      'See tgu.fleet.', 'spacecraft_id');
   end if;
   return v_state;
 end $$;
@@ -50,8 +50,8 @@ begin
   perform tgu.lock_spacecraft(array(select p.spacecraft_id from tgu.planned_plan p where p.plan_id = p_plan_id));
   select * into v_plan from tgu.planned_plan p where p.plan_id = p_plan_id;
   if not found then
-    perform core.refuse('TG404', format('there is no plan %s', quote_nullable(p_plan_id)), 'See tgu.schedule.',
-      'plan_id');
+    perform core.refuse('TG404', format('there is no plan %s', quote_nullable(p_plan_id)),
+      'See tgu.schedule.', 'plan_id');
   end if;
   return v_plan;
 end $$;

@@ -78,11 +78,11 @@ declare
   v_state constant tgu.spacecraft_planning_state := tgu.lock_known_spacecraft(spacecraft_id);
   v_other tgu.planned_plan;
 begin
-  if num_nulls(plan_id, start_time, end_time, kpp_id) > 0 or end_time <= start_time or not isfinite(start_time)
-    or not isfinite(end_time)
+  if num_nulls(plan_id, start_time, end_time, kpp_id) > 0
+    or end_time <= start_time or not isfinite(start_time) or not isfinite(end_time)
   then
-    perform core.refuse('TG422', format('plan %s needs an id, a station, and an end after its start', plan_id), null,
-      'end_time');
+    perform core.refuse('TG422', format('plan %s needs an id, a station, and an end after its start', plan_id),
+      null, 'end_time');
   end if;
 
   select * into v_other from tgu.planned_plan p where p.plan_id = plan_id;
@@ -91,8 +91,8 @@ begin
   then
     return 'ALREADY_ADOPTED';
   elsif found then
-    perform core.refuse('TG409', format('the id %s already names another plan', plan_id), 'See tgu.planned_plan.',
-      'plan_id');
+    perform core.refuse('TG409', format('the id %s already names another plan', plan_id),
+      'See tgu.planned_plan.', 'plan_id');
   elsif v_state.active_attempt_id is not null then
     perform core.refuse('TG409', format('attempt %s of %s is open', v_state.active_attempt_id, spacecraft_id),
       'Adopt plans while issuing_enabled is off, or settle that attempt first.');
@@ -104,8 +104,8 @@ begin
       and (p.adopted or exists (select from tgu.plan_issue_attempt a where a.plan_id = p.plan_id)));
   if found then
     perform core.refuse('TG409',
-      format('plan %s overlaps plan %s, which was issued and is %s', plan_id, v_other.plan_id,
-      v_other.status), 'See tgu.schedule.');
+      format('plan %s overlaps plan %s, which was issued and is %s', plan_id, v_other.plan_id, v_other.status),
+      'See tgu.schedule.');
   end if;
   perform core.record_override('adopt_plan', plan_id::text, note);
 

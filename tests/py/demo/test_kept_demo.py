@@ -109,5 +109,5 @@ def test_a_breach_fails_the_demo_and_sigterm_leaves_nothing_behind(demo):
     assert demo.sandbox.leftovers()
 
     assert stop_process(demo.sandbox.process, signal.SIGTERM) == 1
-    assert "CREDIT" in demo.sandbox.stderr_until("matches")
+    assert "credits add up" in demo.sandbox.stderr_until("matches")
     assert demo.sandbox.leftovers() == []
