@@ -8,7 +8,7 @@ demo: demo-packages .venv/installed
 	$(BIN)/tgu-sandbox demo
 
 test: setup
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 SEED ?= 1
 FAULTS ?= 500

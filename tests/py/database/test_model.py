@@ -256,7 +256,7 @@ class Planner(RuleBasedStateMachine):
 
     @rule(station=st.sampled_from("AB"), hours=st.sampled_from([2, 9, None]))
     def declare_outage(self, station, hours):
-        self.db.call("tgu.declare_outage", station, None, hours and self.now + timedelta(hours=hours), "why")
+        self.db.try_verb("tgu.declare_outage", station, None, hours and self.now + timedelta(hours=hours), "why")
 
     @rule()
     def lift_outages(self):
