@@ -79,7 +79,8 @@ async def apply_routes(bridge: Database, passports: Sequence[Passport]) -> None:
         check("refused passports", len(refused), 0)
 
     for start in range(0, len(passports), ROUTES.batch_size):
-        await in_lanes(bridge, ROUTES, dict(enumerate(passports[start : start + ROUTES.batch_size], start)), apply)
+        batch = enumerate(passports[start : start + ROUTES.batch_size], start)
+        await in_lanes({place: passport[ROUTES.ordered_by] for place, passport in batch}, apply)
 
 
 async def covered(db: Db) -> float:

@@ -6,6 +6,15 @@ language sql stable parallel safe
 return statement_timestamp();
 comment on function core.now is 'The one clock. Every rule reads the time here.';
 
+create or replace function core.new_id() returns uuid
+language sql
+return encode(set_bit(set_bit(
+  overlay(uuid_send(gen_random_uuid())
+    placing substring(int8send((date_part('epoch', clock_timestamp()) * 1000)::bigint) from 3) from 1),
+  52, 1), 53, 1), 'hex')::uuid;
+comment on function core.new_id is
+  'A UUID of version 7. It begins with the time, so new rows share index pages however long the history is.';
+
 create or replace function core.iso(p_time timestamptz) returns text
 language sql stable parallel safe
 return rtrim(rtrim(to_char(p_time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US'), '0'), '.') || 'Z';

@@ -106,33 +106,8 @@ end $$;
 comment on function imaging.apply_routes is
   'Applies an array of objects with the fields of imaging.passport. Returns a row for each one that cannot be applied.';
 
-create or replace function imaging.routes_apart(p_passports jsonb) returns integer[]
-language plpgsql stable security definer set search_path from current set jit = off set enable_seqscan = off
-set enable_hashagg = off set enable_bitmapscan = off as $$
-begin
-  return array(
-    with route as materialized (
-      select p.ordinality::integer as item, r.route_id, r.footprint
-      from jsonb_array_elements(p_passports) with ordinality p,
-           imaging.read_passport(jsonb_populate_record(null::imaging.passport, p.value)) r),
-    sharing (items) as (
-      select array_agg(r.item) from route r group by r.route_id
-      union all
-      select array_agg(r.item) from route r, imaging.tiles_met(r.footprint) t group by t.request_id)
-    select r.item from route r
-    except
-    select unnest(s.items) from sharing s where cardinality(s.items) > 1
-    order by 1
-    limit jsonb_array_length(p_passports) / 2);
-exception when sqlstate 'TG422' or data_exception or internal_error then
-  return array[]::integer[];
-end $$;
-comment on function imaging.routes_apart is
-  'Up to half the items of a batch that share no id and no request with any other, so that another connection can '
-  'apply them meanwhile to the same effect. None if a passport is bad: imaging.apply_routes names it.';
-
 revoke all on all routines in schema imaging from public;
 grant execute on function imaging.apply_route, imaging.apply_routes to tgu_operator;
-grant execute on function imaging.apply_routes, imaging.routes_apart to tgu_bridge;
+grant execute on function imaging.apply_routes to tgu_bridge;
 
 commit;

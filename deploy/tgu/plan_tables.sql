@@ -20,7 +20,7 @@ FAILED: no process started, or decision_timeout closed it.$$;
 
 -- Indexes name is_planned and is_committed, not status, so that the steps from ISSUING to ACCEPTED touch no index.
 create table tgu.planned_plan (
-  plan_id               uuid primary key default gen_random_uuid(),
+  plan_id               uuid primary key default core.new_id(),
   spacecraft_id         text not null references tgu.spacecraft_snapshot,
   start_time            timestamptz not null,
   end_time              timestamptz not null,
@@ -42,8 +42,9 @@ create table tgu.planned_plan (
   constraint uq_planned_plan_business_key unique (spacecraft_id, start_time, end_time, kpp_id),
   constraint plan_ends_after_it_starts check (end_time > start_time),
   constraint accepted_plan_says_when check (status <> 'ACCEPTED' or accepted_at is not null),
-  constraint committed_plans_never_overlap
-    exclude using gist (spacecraft_id with =, tstzrange(start_time, end_time) with &&) where (is_committed)
+  -- By a 64-bit hash of the id, because GiST descends several times faster on a number than on text.
+  constraint committed_plans_never_overlap exclude using gist (
+    hashtextextended(spacecraft_id, 0) with =, tstzrange(start_time, end_time) with &&) where (is_committed)
 ) with (fillfactor = 80, autovacuum_vacuum_scale_factor = 0.01);
 create index planned_plan_waiting on tgu.planned_plan (start_time) where is_planned;
 create index planned_plan_end on tgu.planned_plan (end_time);
@@ -60,7 +61,7 @@ comment on column tgu.planned_plan.is_committed is
   'It is, or may be, on its way to the spacecraft. No rebuild touches it.';
 
 create table tgu.plan_issue_attempt (
-  attempt_id           uuid primary key default gen_random_uuid(),
+  attempt_id           uuid primary key default core.new_id(),
   plan_id              uuid not null references tgu.planned_plan on delete cascade,
   spacecraft_id        text not null,
   attempt_no           integer not null check (attempt_no > 0),

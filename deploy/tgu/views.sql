@@ -37,7 +37,7 @@ select c.spacecraft_id, left(c.name, 16) as name,
       select lower(a.status::text) from tgu.plan_issue_attempt a where a.attempt_id = s.active_attempt_id)
     else 'ready'
   end as state,
-  left(live.flown_plan_id, 8) as plan, tgu.due_at(c.spacecraft_id, live.next_start)::timestamptz(0) as next_issue,
+  right(live.flown_plan_id, 8) as plan, tgu.due_at(c.spacecraft_id, live.next_start)::timestamptz(0) as next_issue,
   round(extract(epoch from live.end_time - (select core.now())) / 3600, 1) as hours_left,
   date_trunc('second', (select core.now()) - v.fetched_at) as passes_age
 from tgu.spacecraft_snapshot c
@@ -74,7 +74,7 @@ comment on view tgu.passes is
 comment on column tgu.passes.in_outage is 'A station outage touches it.';
 
 create or replace view tgu.history as
-select h.changed_at::timestamptz(0), p.spacecraft_id, left(h.plan_id::text, 8) as plan, h.attempt_no as attempt,
+select h.changed_at::timestamptz(0), p.spacecraft_id, right(h.plan_id::text, 8) as plan, h.attempt_no as attempt,
   h.to_status as status, h.cause, split_part(h.actor, ' via ', 1) as login
 from tgu.status_change h
 join tgu.planned_plan p using (plan_id)

@@ -1,6 +1,5 @@
 begin;
 
-drop function imaging.routes_apart;
 drop function imaging.apply_routes;
 drop function imaging.try_routes;
 drop function imaging.apply_route;

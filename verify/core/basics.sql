@@ -1,4 +1,5 @@
 select 'core.now()'::regprocedure;
+select 'core.new_id()'::regprocedure;
 select 'core.iso(timestamptz)'::regprocedure;
 select 'core.actor()'::regprocedure;
 select 'core.wake(text)'::regprocedure;

@@ -1,13 +1,12 @@
 """The topics that the pod consumes, and how a batch of their messages is applied."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import tzinfo
 from typing import NamedTuple
 
-import psycopg
 from pydantic import BaseModel
 
 from tgu_bridge.database import Database, as_jsonb, cause_of, isolate_refusals
@@ -17,6 +16,7 @@ from tgu_bridge.settings import KafkaSettings
 from tgu_bridge.wire import BadInput, read_json, validate
 
 MAX_MESSAGE_BYTES = 16 * 2**20
+LANES = 2
 LEAST_TO_SPLIT = 20
 
 
@@ -24,14 +24,14 @@ LEAST_TO_SPLIT = 20
 class Inbound:
     """`function` takes a JSON array, and returns (item, error_class, cause) rows, with an `outcome` if it has one.
 
-    `apart` takes the same array, and returns the items that can be applied beside the rest to the same effect.
+    Order matters only among messages whose field `ordered_by` is equal.
     """
 
     role: str
     model: type[BaseModel]
     function: str
     batch_size: int
-    apart: str | None = None
+    ordered_by: str
 
     def topic(self, settings: KafkaSettings) -> str:
         return str(getattr(settings, f"kafka_{self.role}_topic"))
@@ -41,9 +41,9 @@ class Inbound:
 
 
 INBOUND = (
-    Inbound("signals", WindowsChanged, "tgu.apply_signals", 2000),
-    Inbound("decisions", Decision, "tgu.apply_decisions", 500),
-    Inbound("routes", RoutePassport, "imaging.apply_routes", 200, apart="imaging.routes_apart"),
+    Inbound("signals", WindowsChanged, "tgu.apply_signals", 2000, "spacecraft_id"),
+    Inbound("decisions", Decision, "tgu.apply_decisions", 1000, "attempt_id"),
+    Inbound("routes", RoutePassport, "imaging.apply_routes", 200, "route_id"),
 )
 
 
@@ -69,16 +69,12 @@ def read_message(inbound: Inbound, value: bytes | None, zone: tzinfo) -> Verdict
         return Verdict(None, "MALFORMED", type(error).__name__, "the message could not be read")
 
 
-async def in_lanes(
-    database: Database, inbound: Inbound, batch: Mapping[int, object], apply: Callable[[Sequence[int]], Awaitable[None]]
-) -> None:
-    """Applies a batch's places in order: as two lanes at once, where the database says that it makes no difference."""
-    places, apart = list(batch), set()
-    if inbound.apart and len(places) >= LEAST_TO_SPLIT:
-        with suppress(psycopg.Error):  # what is wrong shows when the batch is applied
-            apart = {places[item - 1] for item in await database.value(inbound.apart, as_jsonb(list(batch.values())))}
-    lanes = [place for place in places if place not in apart], [place for place in places if place in apart]
-    await asyncio.gather(*(apply(lane) for lane in lanes if lane))
+async def in_lanes(ids: Mapping[int, object], apply: Callable[[Sequence[int]], Awaitable[None]]) -> None:
+    """Applies a batch's places, a large one on two connections at once. Those with one id stay in their order."""
+    lanes: defaultdict[int, list[int]] = defaultdict(list)
+    for place, identity in ids.items():
+        lanes[hash(identity) % LANES if len(ids) >= LEAST_TO_SPLIT else 0].append(place)
+    await asyncio.gather(*map(apply, lanes.values()))
 
 
 async def apply_messages(
@@ -98,5 +94,5 @@ async def apply_messages(
             verdicts[place] = Verdict(verdicts[place].message, "REFUSED", type(error).__name__, cause_of(error))
 
     readable = {place: verdict.message for place, verdict in enumerate(verdicts) if verdict.message is not None}
-    await in_lanes(database, inbound, readable, apply_lane)
+    await in_lanes({place: getattr(message, inbound.ordered_by) for place, message in readable.items()}, apply_lane)
     return verdicts

@@ -16,11 +16,11 @@ def passport(route_id, west, east):
     return json.dumps({"routeId": route_id, "geometry": area, **times}).encode()
 
 
-def test_two_lanes_keep_the_order_of_credit_and_each_verdict_in_its_place(db):
+def test_two_lanes_keep_the_order_of_one_id_and_each_verdict_in_its_place(db):
     db.run("select test.start_imaging()")
     db.run("select test.request('field'), test.route('seen', test.strip(90, 91))")
     elsewhere = [passport(f"far {number}", 10 + number, 11 + number) for number in range(30)]
-    values = [b"{", passport("z", 0, 1.5), passport("seen", 80, 81), *elsewhere, passport("a", 1, 2)]
+    values = [b"{", passport("z", 0, 1.5), passport("seen", 80, 81), *elsewhere, passport("z", 1, 2)]
 
     async def apply():
         async with Database(db.url("tgu_bridge"), "test") as database:
@@ -28,6 +28,6 @@ def test_two_lanes_keep_the_order_of_credit_and_each_verdict_in_its_place(db):
 
     outcomes = [verdict.outcome for verdict in asyncio.run(apply())]
 
-    assert outcomes == ["MALFORMED", "APPLIED", "CONFLICT"] + ["APPLIED"] * 31
-    assert db.value("select test.matches('field')") == ["z CREDITED 75", "a CREDITED 25"]
+    assert outcomes == ["MALFORMED", "APPLIED", "CONFLICT"] + ["APPLIED"] * 30 + ["CONFLICT"]
+    assert db.value("select test.matches('field')") == ["z CREDITED 75"]
     assert db.value("select count(distinct xmin::text) from imaging.route where route_id <> 'seen'") == 2

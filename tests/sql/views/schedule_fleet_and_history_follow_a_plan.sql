@@ -8,7 +8,7 @@ select results_eq('select start_time, hours, status::text from tgu.schedule',
   $$values (test.at('1h'), 6.0, 'ACCEPTED'), (test.at('7h'), 6.0, 'PLANNED'), (test.at('13h'), 6.0, 'PLANNED')$$,
   'the schedule begins with the plan being flown');
 select results_eq('select state, plan, next_issue, hours_left, passes_age from tgu.fleet',
-  $$values ('ready', left((test.plan_at('1h')).plan_id::text, 8), test.at('6h'), 17.0, interval '2h')$$,
+  $$values ('ready', right((test.plan_at('1h')).plan_id::text, 8), test.at('6h'), 17.0, interval '2h')$$,
   'the fleet names it, and when the next is due');
 select results_eq($$select status, cause from tgu.history where attempt = 1$$,
   $$values ('ACCEPTED', 'DECISION'), ('STARTED', 'PROCESS_STARTED'), ('STARTING', 'DUE')$$, 'history is newest first');
