@@ -2,7 +2,7 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 COMPILE := $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate pyproject.toml
 
-.PHONY: demo test chaos mutants lint lint-deployment release bench setup lock test-packages demo-packages
+.PHONY: demo test chaos mutants lint lint-deployment schema release bench setup lock test-packages demo-packages
 
 demo: demo-packages .venv/installed
 	$(BIN)/tgu-sandbox demo
@@ -23,6 +23,7 @@ lint: setup lint-deployment
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/python scripts/check_sql.py
 
 lint-deployment: export PATH := $(CURDIR)/$(BIN):$(PATH)
@@ -36,6 +37,9 @@ lint-deployment: .venv/linters
 	$(UV) pip install --quiet --python $(BIN)/python -r requirements/lint.lock
 	$(BIN)/npm --prefix scripts/bpmnlint ci --loglevel error
 	touch $@
+
+schema: setup
+	$(BIN)/python scripts/dump_schema.py
 
 release: setup
 	$(BIN)/python scripts/release.py tag

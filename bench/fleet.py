@@ -10,9 +10,10 @@ from pydantic_core import to_json
 from bench.lab import Db
 from bench.rounds import check
 from bench.workers import work_off
-from tgu_bridge.ballistics import Ballistics, refresh_job
-from tgu_bridge.database import Database, as_jsonb
-from tgu_bridge.rebuild import rebuild_job
+from tgu_bridge.db.connection import Database, as_jsonb
+from tgu_bridge.pod.rebuild import rebuild_job
+from tgu_bridge.pod.refresh import refresh_job
+from tgu_bridge.services.ballistics import Ballistics
 from tgu_bridge.settings import BallisticsSettings
 from tgu_sandbox.constellation import EPOCH, STATIONS, constellation
 from tgu_sandbox.orbits import PassPredictor, shift_passes

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from bench.rounds import check
-from tgu_bridge.database import Database, Row, as_jsonb
-from tgu_bridge.kafka.topics import INBOUND, apply_messages
+from tgu_bridge.db.connection import Database, Row, as_jsonb
+from tgu_bridge.pod.topics import INBOUND, apply_messages
 from tgu_bridge.settings import ZeebeSettings
 from tgu_sandbox.decisions import decide
 

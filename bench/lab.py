@@ -13,7 +13,7 @@ from typing import Any, Self
 import asyncpg
 import psycopg
 
-from tgu_bridge.database import Database
+from tgu_bridge.db.connection import Database
 from tgu_sandbox.constellation import EPOCH
 from tgu_sandbox.kafka import ApacheKafka
 from tgu_sandbox.postgres import SUPERUSER, Cluster

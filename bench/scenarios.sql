@@ -2,7 +2,7 @@
 create schema bench;
 grant usage on schema bench to tgu_bridge;
 
--- A pod reaches the queue only through functions that also do a job's work. These three are such doors with no work.
+-- A pod reaches the queue only through functions that also do a job's work. These three are such functions with no work.
 create function bench.signal(p_keys jsonb) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 begin

@@ -7,9 +7,9 @@ from time import perf_counter
 
 from bench.lab import Db
 from bench.rounds import check
-from tgu_bridge.database import Database, connection_options
-from tgu_bridge.jobs import JobKind, JobWorker, Result
-from tgu_bridge.wakeups import Wakeups
+from tgu_bridge.db.connection import Database, connection_options
+from tgu_bridge.pod.jobs import JobKind, JobWorker, Result
+from tgu_bridge.pod.wakeups import Wakeups
 
 PATIENCE_SECONDS = 900
 BUSY = "select exists (select from pgmq.q_tgu_refresh) or exists (select from pgmq.q_tgu_rebuild)"

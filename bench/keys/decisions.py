@@ -20,10 +20,10 @@ from bench.issuing import DECISIONS, decisions_on, issue_due_plans
 from bench.lab import Db, Lab
 from bench.rounds import Figure, check, interleave
 from bench.workers import PATIENCE_SECONDS
-from tgu_bridge.database import Database
-from tgu_bridge.kafka.consumer import TopicConsumer
+from tgu_bridge.db.connection import Database
+from tgu_bridge.pod.consumer import TopicConsumer
+from tgu_bridge.pod.wakeups import Wakeups
 from tgu_bridge.settings import KafkaSettings
-from tgu_bridge.wakeups import Wakeups
 from tgu_sandbox.kafka import PARTITIONS, client_config, produce
 
 SPACECRAFT = 2000

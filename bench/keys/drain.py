@@ -14,8 +14,8 @@ from bench.baselines.queue import enqueue, forget_jobs, open_queue, run_jobs
 from bench.lab import Lab
 from bench.rounds import Figure, check, interleave, timed
 from bench.workers import work_off
-from tgu_bridge.database import Database, as_jsonb
-from tgu_bridge.jobs import JobKind, Result
+from tgu_bridge.db.connection import Database, as_jsonb
+from tgu_bridge.pod.jobs import JobKind, Result
 
 JOBS = 10_000
 BATCH_SIZES = (200, 500, 2000)
@@ -26,7 +26,9 @@ async def nothing(_: object) -> None:
 
 
 async def finish(database: Database, results: Sequence[Result]) -> None:
-    await database.insist("bench.finish", as_jsonb([{"key": claim.key, "lease": claim.lease} for claim, _ in results]))
+    await database.call_with_retry(
+        "bench.finish", as_jsonb([{"key": claim.key, "lease": claim.lease} for claim, _ in results])
+    )
 
 
 async def measure(lab: Lab) -> Figure:

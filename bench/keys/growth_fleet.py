@@ -17,8 +17,8 @@ from bench.issuing import apply_decisions, decisions_on, issue_due_plans
 from bench.lab import Db, Lab
 from bench.rounds import SLOW_ROUNDS, Figure, check, interleave, timed
 from bench.workers import work_off
-from tgu_bridge.database import Database
-from tgu_bridge.rebuild import rebuild_job
+from tgu_bridge.db.connection import Database
+from tgu_bridge.pod.rebuild import rebuild_job
 
 FLEETS = {"large": 10_000, "small": 1000}
 STEPS = 7

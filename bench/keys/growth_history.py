@@ -16,7 +16,7 @@ import asyncpg
 from bench.issuing import apply_decisions, decisions_on, issue_due_plans
 from bench.lab import Db, Lab
 from bench.rounds import Figure, check, interleave, timed
-from tgu_bridge.database import Database
+from tgu_bridge.db.connection import Database
 
 SPACECRAFT = 1000
 ENDED_PLANS_EACH = 1000

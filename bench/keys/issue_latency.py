@@ -19,10 +19,10 @@ import uvloop
 
 from bench.lab import Lab
 from bench.rounds import Figure, check, interleave
-from tgu_bridge.database import Database
+from tgu_bridge.db.connection import Database
 from tgu_bridge.project import BPMN_FILE
+from tgu_bridge.services.zeebe import Zeebe
 from tgu_bridge.settings import ZeebeSettings
-from tgu_bridge.zeebe import Zeebe
 from tgu_sandbox.gateway import Gateway
 from tgu_sandbox.pods import PodProcess
 from tgu_sandbox.processes import wait_until

@@ -15,7 +15,7 @@ from pgqueuer import AsyncpgDriver, Queries
 from bench.baselines.queue import enqueue, forget_jobs, open_queue
 from bench.lab import Lab
 from bench.rounds import Figure, check, interleave
-from tgu_bridge.database import as_jsonb
+from tgu_bridge.db.connection import as_jsonb
 
 KEYS = 2000
 SIGNALS_PER_KEY = 10

@@ -23,7 +23,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from tgu_bridge.errors import UserError
-from tgu_bridge.wire_settings import WireSettings
+from tgu_bridge.wire.settings import WireSettings
 
 PREFIX = "TGU_"
 SECRETS_DIR = "TGU_SECRETS_DIR"

@@ -2,7 +2,7 @@
 
 import click
 
-from tgu_bridge.lazy_group import LazyGroup
+from tgu_bridge.cli.lazy_group import LazyGroup
 
 COMMANDS = {
     "demo": "Run the whole system for simulated days.",

@@ -13,8 +13,8 @@ from typing import Any, Self
 
 import psycopg
 
+from tgu_bridge.db.programs import find_program
 from tgu_bridge.errors import UserError
-from tgu_bridge.programs import find_program
 from tgu_sandbox.processes import LOOPBACK, free_port, stop_process, wait_until
 
 SUPERUSER = "postgres"

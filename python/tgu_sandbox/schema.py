@@ -5,8 +5,8 @@ from pathlib import Path
 import psycopg
 from psycopg import sql
 
+from tgu_bridge.db.sqitch import run_sqitch
 from tgu_bridge.errors import UserError
-from tgu_bridge.sqitch import run_sqitch
 from tgu_sandbox.postgres import CRON_DATABASE, Cluster
 
 OWNER = "tgu_owner"

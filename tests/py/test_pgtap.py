@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tgu_bridge.sqitch import libpq_environment
+from tgu_bridge.db.sqitch import libpq_environment
 
 SQL_TESTS = Path(__file__).parents[1] / "sql"
 FILES = sorted(path for path in SQL_TESTS.glob("*/*.sql") if path.parent.name != "helpers")

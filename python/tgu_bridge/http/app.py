@@ -11,7 +11,7 @@ from fastapi.openapi.utils import get_openapi
 from psycopg import adapters
 from psycopg.adapt import AdaptersMap
 
-from tgu_bridge.database import Database
+from tgu_bridge.db.connection import Database
 from tgu_bridge.errors import UserError
 from tgu_bridge.http import monitoring, planning
 from tgu_bridge.http.console import routes as console

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tgu_bridge.http.problems import problem
 from tgu_bridge.settings import HttpSettings, is_loopback
-from tgu_bridge.wire import request_zone
+from tgu_bridge.wire.models import request_zone
 
 MAX_BODY_BYTES = 16 * 2**20
 TOO_LARGE = f"the body is larger than {MAX_BODY_BYTES >> 20} MiB"

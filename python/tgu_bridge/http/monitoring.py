@@ -5,11 +5,11 @@ from functools import cache
 from fastapi import Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from tgu_bridge.gauges import DatabaseGauges
-from tgu_bridge.heartbeat import schema_problem
+from tgu_bridge.db.compatibility import schema_problem
+from tgu_bridge.http.gauges import DatabaseGauges
 from tgu_bridge.http.problems import problem
 from tgu_bridge.http.routing import Db, new_router
-from tgu_bridge.wire import WireModel
+from tgu_bridge.wire.models import WireModel
 
 router = new_router("", "monitoring")
 gauges_of = cache(DatabaseGauges)

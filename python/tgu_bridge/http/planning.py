@@ -7,7 +7,7 @@ from uuid import UUID
 from fastapi import Depends, Path, Query, Response
 
 from tgu_bridge.http.routing import Db, Limit, Page, json_response, new_router
-from tgu_bridge.wire import AnyCase, WireId, WireModel, WireTime
+from tgu_bridge.wire.models import AnyCase, WireId, WireModel, WireTime
 
 PlanStatus = Literal[
     "PLANNED", "ISSUING", "WAITING_DECISION", "START_AMBIGUOUS", "ACCEPTED", "REJECTED", "SUPERSEDED", "EXPIRED"

@@ -12,9 +12,9 @@ from fastapi.responses import Response
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from tgu_bridge.database import cause_of, is_refusal
+from tgu_bridge.db.connection import cause_of, is_refusal
 from tgu_bridge.errors import UserError
-from tgu_bridge.wire import clean_text
+from tgu_bridge.wire.text import clean_text
 
 MEDIA_TYPE = "application/problem+json"
 

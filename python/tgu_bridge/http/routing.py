@@ -11,9 +11,11 @@ from psycopg.adapt import Loader
 from psycopg.pq import Format
 from pydantic import Field
 
-from tgu_bridge.database import Database
+from tgu_bridge.db.connection import Database
+from tgu_bridge.errors import BadInput
 from tgu_bridge.http.problems import PROBLEM_RESPONSES
-from tgu_bridge.wire import BadInput, WireModel, read_json
+from tgu_bridge.wire.json_text import read_json
+from tgu_bridge.wire.models import WireModel
 
 Item = TypeVar("Item")
 

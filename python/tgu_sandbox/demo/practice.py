@@ -25,7 +25,7 @@ Still running, with the clock going on at real speed. Ctrl-C stops it and delete
 The console
   {world.pods[0].url}/
 
-The operator's desk: start with `table ops.attention;` and `table tgu.fleet;`
+As an operator, start with `table ops.attention;` and `table tgu.fleet;`
   psql {operator_url}
 
 For `tgu status` and `tgu doctor`

@@ -9,7 +9,8 @@ from rich.console import Console, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from tgu_bridge.terminal import literal, printable
+from tgu_bridge.cli.terminal import literal
+from tgu_bridge.wire.text import printable
 from tgu_sandbox.demo.summary import Summary
 from tgu_sandbox.demo.world import Session
 

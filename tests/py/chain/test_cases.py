@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 from tgu_bridge.chain import Pass, Rules, Situation, calculate_chain
-from tgu_bridge.passes import parse_passes
-from tgu_bridge.wire import iso_utc
+from tgu_bridge.wire.passes import parse_passes
+from tgu_bridge.wire.times import iso_utc
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[2] / "cases/chains.jsonl").read_bytes().splitlines()]
 each_case = pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])

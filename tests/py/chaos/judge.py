@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import grpc
 
-from chaos.traffic import HOPELESS, STRANGER, STRIPS, UMBRELLA
+from chaos.traffic import HOPELESS, STRIPS, UMBRELLA, UNLISTED
 
 INBOUND = ("signals", "decisions", "routes")
 
@@ -94,7 +94,7 @@ class Judge:
     def signals(self):
         fetched = set(self.db.column("select spacecraft_id from tgu.spacecraft_visibility_snapshot"))
         for signal in self.messages("signals"):
-            if str(signal["spacecraftId"]).startswith(STRANGER) and signal["spacecraftId"] not in fetched:
+            if str(signal["spacecraftId"]).startswith(UNLISTED) and signal["spacecraftId"] not in fetched:
                 yield f"no passes were fetched for {signal['spacecraftId']}"
 
     def routes(self):

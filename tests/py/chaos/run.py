@@ -13,9 +13,9 @@ from typing import NamedTuple
 from confluent_kafka import Consumer, TopicPartition
 
 from chaos.churn import Churn
-from chaos.desk import Operator
 from chaos.faults import inflict
 from chaos.judge import INBOUND, Judge
+from chaos.operator import Operator
 from chaos.traffic import Traffic
 from tgu_sandbox.kafka import PARTITIONS, client_config
 from tgu_sandbox.processes import wait_until

@@ -19,14 +19,14 @@ ROUTE = {
     "begins_at": "2026-03-01T00:00Z",
     "ends_at": "2026-03-01T00:01Z",
 }
-SIGNAL = {"spacecraft_id": "stranger", "norad_id": 1}
+SIGNAL = {"spacecraft_id": "unlisted", "norad_id": 1}
 CLAIM = uuid.uuid4()
 DECIDE = """
     select tgu.apply_decisions(
       jsonb_agg(to_jsonb(a) || jsonb_build_object('event_id', attempt_id, 'decision', 'ACCEPTED')))
     from tgu.plan_issue_attempt a"""
 CREATE = f"select imaging.create_request('{ROUTE['footprint']}', '2100-01-01', '2100-01-02', 'OPTICS', id => '{CLAIM}')"
-BURY = "select core.bury('topic', '{0}', '{0}', '{key}', '{value}', '{MALFORMED}', '{no JSON}')"
+DEAD_LETTER = "select core.bury('topic', '{0}', '{0}', '{key}', '{value}', '{MALFORMED}', '{no JSON}')"
 
 # In order: the decision is for the attempt that the claim opens.
 CALLS = {
@@ -34,7 +34,7 @@ CALLS = {
     "decision": [DECIDE] * 2,
     "signal": [f"select tgu.apply_signals('{json.dumps([SIGNAL])}')"] * 2,
     "route": [f"select imaging.apply_routes('{json.dumps([ROUTE])}')"] * 2,
-    "dead letter": [BURY] * 2,
+    "dead letter": [DEAD_LETTER] * 2,
     "request": [CREATE] * 2,
 }
 

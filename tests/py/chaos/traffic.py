@@ -13,7 +13,7 @@ from tgu_sandbox.kafka import client_config
 STRIPS = 4
 HOPELESS = b"hopeless"
 """The key of every message that must end as a dead letter."""
-STRANGER = "stranger-"
+UNLISTED = "unlisted-"
 """NSI does not list these, so no sync can make up for a lost signal: the passes are stored only if it arrived."""
 UMBRELLA = "umbrella"
 """The name of the requests that every route meets, so that pods contend for their rows."""
@@ -77,7 +77,7 @@ class Traffic:
         if chance.random() < 0.5:
             self.send("signals", {"spacecraftId": norad_id})
         else:
-            self.send("signals", {"spacecraftId": STRANGER + self.new_id(), "noradId": norad_id})
+            self.send("signals", {"spacecraftId": UNLISTED + self.new_id(), "noradId": norad_id})
 
         if len(self.unsent_routes) > 20:
             route = self.unsent_routes.pop(chance.randrange(len(self.unsent_routes)))

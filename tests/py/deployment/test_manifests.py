@@ -10,10 +10,10 @@ import pytest
 import yaml
 
 from support.checkout import ROOT
-from tgu_bridge.pod import REPORT_GRACE_SECONDS, check_settings
-from tgu_bridge.roles import ROLES
+from tgu_bridge.db.sqitch import libpq_environment, run_sqitch
+from tgu_bridge.pod.assembly import REPORT_GRACE_SECONDS, check_settings
+from tgu_bridge.pod.roles import ROLES
 from tgu_bridge.settings import VARIABLES, HttpSettings, ZeebeSettings
-from tgu_bridge.sqitch import libpq_environment, run_sqitch
 from tgu_sandbox.pods import PodProcess, clean_environment
 from tgu_sandbox.postgres import Cluster, server_program
 

@@ -22,14 +22,14 @@ def passport(route_id, west, east, **more):
 
 
 @pytest.fixture
-def desk(system):
+def api(system):
     system.db.run("select test.start_imaging()")
     with httpx.Client(base_url=system.pod(only="http,routes,outbox").url, trust_env=False) as client:
         yield client
 
 
-def order(desk):
-    return desk.post("/v1/requests", json=ORDER).raise_for_status().json()["id"]
+def order(api):
+    return api.post("/v1/requests", json=ORDER).raise_for_status().json()["id"]
 
 
 def everything_sent(system, topic):
@@ -38,8 +38,8 @@ def everything_sent(system, topic):
     return system.read(topic)
 
 
-def test_passports_complete_an_order_with_one_event(system, desk):
-    request_id = order(desk)
+def test_passports_complete_an_order_with_one_event(system, api):
+    request_id = order(api)
     west, east = passport(1, 0, 1.5, spacecraftId=40069), passport("east", 1, 2)
     system.send("routes", west, west, {"type": "RoutePassport", "data": east}, east, passport("surplus", 0, 2))
     system.db.wait_for("select count(*) = 3 from imaging.route")
@@ -53,12 +53,12 @@ def test_passports_complete_an_order_with_one_event(system, desk):
         "occurredAt": "2030-03-01T12:00:00Z",
         "coveragePercent": 100,
     }
-    matches = desk.get(f"/v1/requests/{request_id}/matches").json()["items"]
+    matches = api.get(f"/v1/requests/{request_id}/matches").json()["items"]
     assert [(match["routeId"], round(match["gainedPercent"])) for match in matches] == [("1", 75), ("east", 25)]
 
 
-def test_an_order_with_no_route_expires_at_a_tick(system, desk):
-    request_id = order(desk)
+def test_an_order_with_no_route_expires_at_a_tick(system, api):
+    request_id = order(api)
     system.travel(days=1)
     system.db.run("call ops.tick()")
 
@@ -66,17 +66,17 @@ def test_an_order_with_no_route_expires_at_a_tick(system, desk):
     assert (event["requestId"], event["status"], event["coveragePercent"]) == (request_id, "EXPIRED", 0)
 
 
-def test_a_radar_route_earns_an_optical_order_nothing(system, desk):
-    request_id = order(desk)
+def test_a_radar_route_earns_an_optical_order_nothing(system, api):
+    request_id = order(api)
     system.send("routes", passport("radar", 0, 2, polarisation="VV"))
     system.db.wait_for("select match_count from imaging.request")
 
-    request = desk.get(f"/v1/requests/{request_id}").json()
+    request = api.get(f"/v1/requests/{request_id}").json()
     assert (request["status"], request["coveragePercent"], request["refusals"]) == ("ACTIVE", 0, {"survey_type": 1})
 
 
-def test_bad_passports_become_dead_letters_and_the_others_count(system, desk):
-    order(desk)
+def test_bad_passports_become_dead_letters_and_the_others_count(system, api):
+    order(api)
     bad = [
         b"\xff not JSON",
         passport("line", 0, 2, geometry="LINESTRING(0 0,1 1)"),

@@ -88,7 +88,7 @@ def test_bad_input_is_a_problem_that_names_the_field(api, change, field, cause):
     assert cause in response.json()["detail"]
 
 
-def test_the_desk_sees_why_an_order_is_not_done(api, shared_db):
+def test_the_api_shows_why_an_order_is_not_done(api, shared_db):
     path = f"/requests/{order(api, optics={'maxCloudCover': 20, 'minSunAngle': 10})['id']}"
     route = "select imaging.apply_route(%s, test.strip(%s, %s), core.now(), core.now(), cloud_cover => %s)"
     for arguments in [("clear", 0, 1, 5), ("cloudy", 1, 2, 90), ("again", 0, 1, 5)]:

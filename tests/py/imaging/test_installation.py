@@ -3,7 +3,7 @@ import subprocess
 import psycopg
 
 from support.database import Database
-from tgu_bridge.sqitch import run_sqitch
+from tgu_bridge.db.sqitch import run_sqitch
 from tgu_sandbox.postgres import server_program
 
 ACROSS_THE_SEAM = "POLYGON((179 0,-179 0,-179 1,179 1,179 0))"

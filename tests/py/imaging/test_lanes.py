@@ -4,8 +4,8 @@ import asyncio
 import json
 from datetime import UTC
 
-from tgu_bridge.database import Database
-from tgu_bridge.kafka.topics import INBOUND, apply_messages
+from tgu_bridge.db.connection import Database
+from tgu_bridge.pod.topics import INBOUND, apply_messages
 
 [ROUTES] = [inbound for inbound in INBOUND if inbound.role == "routes"]
 

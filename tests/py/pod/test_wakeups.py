@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tgu_bridge.wakeups import Wakeups
+from tgu_bridge.pod.wakeups import Wakeups
 
 
 async def test_work_announced_before_a_workers_first_sleep_ends_that_sleep_and_no_later_one():

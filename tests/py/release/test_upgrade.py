@@ -13,7 +13,7 @@ import pytest
 
 from support.checkout import REPOSITORY
 from support.database import Database
-from tgu_bridge.sqitch import libpq_environment, run_sqitch
+from tgu_bridge.db.sqitch import libpq_environment, run_sqitch
 from tgu_sandbox.postgres import server_program
 from tgu_sandbox.schema import OWNER, create_database
 

@@ -6,8 +6,8 @@ from datetime import UTC
 
 import pytest
 
-from tgu_bridge.passes import MAX_PASSES, MAX_PAYLOAD_BYTES, parse_passes
-from tgu_bridge.wire import BadInput
+from tgu_bridge.errors import BadInput
+from tgu_bridge.wire.passes import MAX_PASSES, MAX_PAYLOAD_BYTES, parse_passes
 
 
 def item(station, start, end):

@@ -7,19 +7,10 @@ from zoneinfo import ZoneInfo
 import pytest
 from pydantic import TypeAdapter
 
-from tgu_bridge.wire import (
-    BadInput,
-    CleanText,
-    ValidityTime,
-    WireId,
-    WireModel,
-    WireTime,
-    iso_utc,
-    read_json,
-    read_times,
-    validate,
-    zoneless,
-)
+from tgu_bridge.errors import BadInput
+from tgu_bridge.wire.json_text import read_json
+from tgu_bridge.wire.models import CleanText, ValidityTime, WireId, WireModel, WireTime, validate
+from tgu_bridge.wire.times import iso_utc, read_times, zoneless
 
 MOSCOW = ZoneInfo("Europe/Moscow")
 

@@ -8,7 +8,7 @@ from fastapi import HTTPException, Query, Response
 
 from tgu_bridge.http.console.coastlines import Resolution, land_path
 from tgu_bridge.http.routing import Db, Limit, json_response, new_router
-from tgu_bridge.wire import WireTime
+from tgu_bridge.wire.models import WireTime
 
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 FILES = {file.name: file for file in (Path(__file__).parent / "static").iterdir() if file.suffix in MEDIA_TYPES}

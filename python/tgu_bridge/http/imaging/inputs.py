@@ -6,9 +6,9 @@ from uuid import UUID
 from psycopg.types.json import Jsonb
 from pydantic import Field
 
-from tgu_bridge.geometry_text import GeometryText
 from tgu_bridge.http.routing import Limit
-from tgu_bridge.wire import AnyCase, CleanText, ValidityTime, WireModel, WireTime
+from tgu_bridge.wire.models import AnyCase, CleanText, ValidityTime, WireModel, WireTime
+from tgu_bridge.wire.shapes import GeometryText
 
 SurveyType = Annotated[Literal["OPTICS", "RSA"], AnyCase]
 Status = Annotated[Literal["ACCEPTED", "ACTIVE", "EXPIRED", "COMPLETED", "DELETED"], AnyCase]

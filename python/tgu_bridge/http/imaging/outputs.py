@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from pydantic import Field
 
 from tgu_bridge.http.imaging.inputs import Optics, Radar, Status, SurveyType
-from tgu_bridge.wire import WireModel
+from tgu_bridge.wire.models import WireModel
 
 Properties = TypeVar("Properties")
 Check = Literal["survey_type", "resolution", "roll_angle", "sun_angle", "cloud_cover", "polarisation", "interferometry"]

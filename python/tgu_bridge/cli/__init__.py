@@ -1,0 +1,21 @@
+"""The `tgu` command."""
+
+import click
+
+from tgu_bridge.cli.lazy_group import LazyGroup
+
+COMMANDS = {
+    "run": "Run a bridge pod.",
+    "db": "Deploy, verify or revert the database schema.",
+    "bpmn": "Deploy the issuing process to Zeebe.",
+    "plan": "Show the chain of plans for a ballistics payload or a spacecraft.",
+    "status": "Show the fleet and what needs attention.",
+    "doctor": "Check each dependency and say how to mend what is wrong.",
+    "dead-letters": "List, show and replay Kafka messages that could not be applied.",
+}
+
+
+@click.group(cls=LazyGroup, package="tgu_bridge.cli.commands", summaries=COMMANDS)
+@click.version_option(package_name="tgu-bridge")
+def main() -> None:
+    """Plan, issue and track the work of Earth-observation spacecraft."""

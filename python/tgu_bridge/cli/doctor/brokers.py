@@ -1,0 +1,54 @@
+"""Checks of Kafka and the Zeebe gateway."""
+
+import asyncio
+import logging
+from typing import Any
+
+from confluent_kafka import KafkaError, KafkaException
+from confluent_kafka.admin import AdminClient
+
+from tgu_bridge.cli.doctor.findings import Finding
+from tgu_bridge.errors import UserError
+from tgu_bridge.pod.topics import INBOUND
+from tgu_bridge.services.kafka import check_properties, client_properties
+from tgu_bridge.services.zeebe import Zeebe
+from tgu_bridge.settings import KafkaSettings, ZeebeSettings, load
+
+METADATA_SECONDS = 5
+
+
+def _list_topics(settings: KafkaSettings) -> set[str]:
+    """All of them, because asking about one by name may create it."""
+    errors: list[KafkaError] = []
+    unheard = logging.Logger("librdkafka", logging.CRITICAL + 1)
+    reporting: dict[str, Any] = {"error_cb": errors.append, "logger": unheard}
+    client = AdminClient(client_properties(settings) | reporting)
+    try:
+        return set(client.list_topics(timeout=METADATA_SECONDS).topics)
+    except KafkaException as error:
+        client.poll(0)
+        raise UserError(f"no broker answers: {(errors[0] if errors else error.args[0]).str()}") from None
+
+
+async def check_kafka() -> list[Finding]:
+    settings = load(KafkaSettings)
+    check_properties(settings)
+    present = await asyncio.to_thread(_list_topics, settings)
+
+    consumed = [inbound.topic(settings) for inbound in INBOUND]
+    written = [settings.kafka_status_topic, *(f"{topic.removesuffix('.v1')}-dlq.v1" for topic in consumed)]
+    findings = []
+    if missing := [topic for topic in consumed if topic not in present]:
+        advice = "Create them, grant access, or set TGU_KAFKA_*_TOPIC."
+        findings.append(Finding("Kafka", "fail", f"topics to read are missing: {', '.join(missing)}", advice))
+    if missing := [topic for topic in written if topic not in present]:
+        advice = "Create them, unless the broker does so on first use."
+        findings.append(Finding("Kafka", "warn", f"topics to write are missing: {', '.join(missing)}", advice))
+    return findings or [Finding("Kafka", "ok", f"all {len(consumed + written)} topics are there")]
+
+
+async def check_zeebe() -> list[Finding]:
+    async with Zeebe(load(ZeebeSettings)) as zeebe:
+        topology = await zeebe.probe()
+    finding = f"gateway {topology.gateway_version} answers; partitions: {topology.partitions_count}"
+    return [Finding("Zeebe", "ok", finding, "Only a start shows whether the process is deployed (`tgu bpmn deploy`).")]

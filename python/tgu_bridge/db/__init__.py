@@ -1,0 +1,1 @@
+"""The database: connections for pods, sessions for commands, and sqitch."""

@@ -1,0 +1,135 @@
+"""Calls SQL functions. Each call is one statement and its own transaction, so none is open during outside I/O."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from functools import cache, partial
+from typing import Any, Self, TypeVar
+
+import psycopg
+import structlog
+from psycopg import sql
+from psycopg.abc import AdaptContext
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.rows import namedtuple_row
+from psycopg.types.json import Jsonb
+from psycopg_pool import AsyncConnectionPool, PoolTimeout
+from pydantic_core import to_json
+
+from tgu_bridge.logs import describe
+
+# Classes of SQLSTATE that blame the data. Any other error may pass, so the call is tried again.
+REFUSALS = ("21", "22", "23", "54", "P0", "TG")
+RETRY_SECONDS = (0, 0.1, 0.5, 1)
+
+T = TypeVar("T")
+Row = Any
+log = structlog.get_logger()
+
+
+def connection_options(url: str, application_name: str) -> dict[str, Any]:
+    """The URL's options over defaults that notice a vanished server within half a minute."""
+    defaults = {
+        "application_name": application_name,
+        "connect_timeout": 5,
+        "keepalives_idle": 10,
+        "keepalives_interval": 5,
+        "keepalives_count": 3,
+        "tcp_user_timeout": 25_000,
+    }
+    # No prepared statements, for PgBouncer's sake. PL/pgSQL keeps the plans that matter.
+    fixed = {"autocommit": True, "prepare_threshold": None, "client_encoding": "UTF8", "row_factory": namedtuple_row}
+    return defaults | conninfo_to_dict(url) | fixed
+
+
+def as_jsonb(value: object) -> Jsonb:
+    """Models are written with their field names, which are the names that SQL uses."""
+    return Jsonb(value, dumps=partial(to_json, by_alias=False))
+
+
+def is_refusal(error: psycopg.Error) -> bool:
+    return (error.sqlstate or "").startswith(REFUSALS) or isinstance(error, psycopg.DataError)
+
+
+def cause_of(error: psycopg.Error) -> str:
+    return error.diag.message_primary or describe(error)
+
+
+@cache
+def _statement(function: str, positional: int, names: tuple[str, ...]) -> sql.Composed:
+    arguments: list[sql.Composable] = [sql.Placeholder()] * positional
+    arguments += [sql.SQL("{} => %s").format(sql.Identifier(name)) for name in names]
+    return sql.SQL("select * from {}({})").format(sql.Identifier(*function.split(".")), sql.SQL(", ").join(arguments))
+
+
+class Database:
+    def __init__(self, url: str, application_name: str, size: int = 6, context: AdaptContext | None = None) -> None:
+        # The pool's own back-off grows to minutes, so it gives up early and the next caller starts it afresh.
+        self.pool = AsyncConnectionPool(
+            kwargs=connection_options(url, application_name) | {"context": context},
+            min_size=1,
+            max_size=size,
+            timeout=5,
+            reconnect_timeout=2,
+            open=False,
+        )
+
+    async def __aenter__(self) -> Self:
+        await self.pool.open()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.pool.close(timeout=1)
+
+    @asynccontextmanager
+    async def connection(self) -> AsyncIterator[psycopg.AsyncConnection[Row]]:
+        connection = await self.pool.getconn()
+        try:
+            yield connection
+        finally:
+            broken = connection.broken
+            await self.pool.putconn(connection)
+            if broken:
+                # What broke one has most likely broken the idle ones too.
+                await self.pool.drain()
+
+    async def call(self, function: str, /, *arguments: object, **named: object) -> list[Row]:
+        """The function's rows. Results come in binary, so the server's DateStyle does not matter."""
+        statement = _statement(function, len(arguments), tuple(named))
+        async with self.connection() as connection:
+            cursor = await connection.execute(statement, [*arguments, *named.values()], binary=True)
+            return await cursor.fetchall()
+
+    async def value(self, function: str, /, *arguments: object, **named: object) -> Any:
+        return (await self.call(function, *arguments, **named))[0][0]
+
+    async def call_with_retry(self, function: str, /, *arguments: object) -> list[Row]:
+        """`call` until the database answers, for functions that are safe to repeat."""
+        pauses = iter(RETRY_SECONDS)
+        while True:
+            try:
+                return await self.call(function, *arguments)
+            except psycopg.Error as error:
+                if is_refusal(error):
+                    raise
+                cause = "no connection" if isinstance(error, PoolTimeout) else cause_of(error)
+                log.warning("database call failed; trying again", function=function, cause=cause)
+            await asyncio.sleep(next(pauses, RETRY_SECONDS[-1]))
+
+
+async def isolate_refusals(
+    items: Sequence[T], apply: Callable[[Sequence[T]], Awaitable[object]]
+) -> list[tuple[T, psycopg.Error]]:
+    """Apply a batch in order, halving it around any item that the database refuses. Returns those items."""
+    if not items:
+        return []
+    try:
+        await apply(items)
+    except psycopg.Error as error:
+        if not is_refusal(error):
+            raise
+        if len(items) == 1:
+            return [(items[0], error)]
+        half = len(items) // 2
+        return await isolate_refusals(items[:half], apply) + await isolate_refusals(items[half:], apply)
+    return []

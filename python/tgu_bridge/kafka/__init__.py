@@ -1,1 +1,0 @@
-"""Kafka: the consumers, and the relay of the outbox."""

@@ -1,0 +1,1 @@
+"""A pod's loops, and putting them together."""

@@ -1,0 +1,158 @@
+"""Runs one kind of keyed job: claim, work, renew the lease meanwhile, and report in batches."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import structlog
+
+from tgu_bridge.db.connection import Database, Row, cause_of, isolate_refusals
+from tgu_bridge.errors import UserError
+from tgu_bridge.logs import describe
+from tgu_bridge.metrics import JOBS
+from tgu_bridge.pod.wakeups import BUSY_SECONDS, Wakeups
+from tgu_bridge.wire.text import clean_text
+
+LINGER_SECONDS = 0.05
+"""How long finished jobs wait for the others, to be stored in one call."""
+STOP_GRACE_SECONDS = 3
+POSTPONE_SECONDS = 2
+
+log = structlog.get_logger()
+
+Result = tuple[Row, Any]
+"""A claim and what its work returned."""
+Jobs = dict[asyncio.Task[Any], Row]
+
+
+class Postponed(Exception):
+    """The job could not be tried, which costs it no attempt."""
+
+
+@dataclass(frozen=True)
+class JobKind:
+    name: str
+    claim_function: str
+    capacity: int
+    work: Callable[[Row], Awaitable[Any]]
+    store: Callable[[Database, Sequence[Result]], Awaitable[object]]
+
+
+def leases(claims: Sequence[Row]) -> tuple[list[str], list[Any]]:
+    return [claim.key for claim in claims], [claim.lease for claim in claims]
+
+
+class JobWorker:
+    """One batch is reported while the next is claimed and worked on, so neither the pod nor the database idles."""
+
+    def __init__(self, kind: JobKind, database: Database, wakeups: Wakeups, pod_id: str) -> None:
+        self.kind = kind
+        self.database = database
+        self.wakeups = wakeups
+        self.pod_id = pod_id
+        self.waiting: list[Row] = []
+        self.running: Jobs = {}
+        self.finished: asyncio.Queue[Jobs] = asyncio.Queue()
+        self.reporting: Jobs = {}
+        self.lease_seconds = 1.0
+
+    async def run(self) -> None:
+        try:
+            async with asyncio.TaskGroup() as group:
+                helpers = [group.create_task(self.renew_leases()), group.create_task(self.report_batches())]
+                while not self.wakeups.stopping.is_set():
+                    await self.step()
+                await self.collect(STOP_GRACE_SECONDS)
+                await self.finished.join()
+                for helper in helpers:
+                    helper.cancel()
+        finally:
+            for task in self.running:
+                task.cancel()
+        await self.release([*self.running.values(), *self.waiting], 0)
+
+    async def step(self) -> None:
+        await self.collect(LINGER_SECONDS)
+        room = self.kind.capacity - len(self.running)
+        # A job that has crashed pods starts when the others have ended, and none starts beside it.
+        if self.waiting and not self.running:
+            await self.finished.join()
+            self.start(self.waiting.pop())
+        elif self.waiting or not room or any(claim.alone for claim in self.running.values()):
+            await self.wakeups.sleep(self.kind.name)
+        elif claims := await self.database.call_with_retry(self.kind.claim_function, self.pod_id, room):
+            # Jobs that are already running may hold a shorter lease.
+            self.lease_seconds = min(claim.lease_seconds for claim in [claims[0], *self.running.values()])
+            for claim in claims:
+                (self.waiting.append if claim.alone else self.start)(claim)
+        else:
+            [(seconds,)] = await self.database.call_with_retry("core.seconds_until_job", self.kind.name)
+            await self.wakeups.sleep(self.kind.name, None if seconds is None else max(seconds, BUSY_SECONDS))
+
+    def start(self, claim: Row) -> None:
+        task = asyncio.ensure_future(self.kind.work(claim))
+        task.add_done_callback(self.wake)
+        self.running[task] = claim
+
+    def wake(self, _: object) -> None:
+        self.wakeups.wake(self.kind.name)
+
+    async def collect(self, patience: float) -> None:
+        """Hands the jobs that have ended to the reporter, once it is free."""
+        if self.running and (await asyncio.wait(self.running, timeout=patience))[0]:
+            await self.finished.join()
+            self.reporting = {task: claim for task, claim in self.running.items() if task.done()}
+            self.running = {task: claim for task, claim in self.running.items() if task not in self.reporting}
+            self.finished.put_nowait(self.reporting)
+
+    async def report_batches(self) -> None:
+        while True:
+            await self.report(await self.finished.get())
+            self.reporting = {}
+            self.finished.task_done()
+
+    async def report(self, jobs: Jobs) -> None:
+        results, failures, postponed = [], [], []
+        for task, claim in jobs.items():
+            if (error := task.exception()) is None:
+                results.append((claim, task.result()))
+            elif isinstance(error, Postponed):
+                postponed.append(claim)
+            else:
+                if not isinstance(error, UserError):
+                    log.error("job raised", kind=self.kind.name, key=claim.key, exc_info=error)
+                failures.append((claim, describe(error)))
+
+        refused = await isolate_refusals(results, lambda batch: self.kind.store(self.database, batch))
+        failures += [(claim, cause_of(error)) for (claim, _), error in refused]
+        await self.fail(failures)
+        await self.release(postponed, POSTPONE_SECONDS)
+        JOBS.labels(self.kind.name, "reported").inc(len(results) - len(refused))
+
+    async def fail(self, failures: list[tuple[Row, str]]) -> None:
+        if failures:
+            claims, causes = [claim for claim, _ in failures], [clean_text(cause) for _, cause in failures]
+            await self.database.call_with_retry("core.fail_jobs", self.kind.name, *leases(claims), causes)
+            JOBS.labels(self.kind.name, "failed").inc(len(failures))
+            for claim, cause in failures:
+                log.warning("job failed", kind=self.kind.name, key=claim.key, cause=cause)
+
+    async def release(self, claims: list[Row], delay_seconds: int) -> None:
+        if claims:
+            await self.database.call_with_retry("core.release_jobs", self.kind.name, *leases(claims), delay_seconds)
+
+    async def renew_leases(self) -> None:
+        """Looks often, because the lease's length is a setting that may change at any time."""
+        clock = asyncio.get_running_loop().time
+        renewed_at = clock()
+        while True:
+            await asyncio.sleep(0.25)
+            claims = [*self.waiting, *self.running.values(), *self.reporting.values()]
+            if not claims:
+                renewed_at = clock()
+            elif clock() - renewed_at >= self.lease_seconds / 4:
+                renewed_at = clock()
+                [(self.lease_seconds,)] = await self.database.call_with_retry(
+                    "core.renew_jobs", self.kind.name, *leases(claims)
+                )

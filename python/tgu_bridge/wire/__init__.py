@@ -1,0 +1,1 @@
+"""Reads what comes from outside: JSON, times, passes, shapes and Kafka messages."""

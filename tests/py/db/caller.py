@@ -1,0 +1,93 @@
+"""What a pod does in the database, one call at a time, with made-up passes and the real chain calculation."""
+
+from datetime import UTC, datetime, timedelta
+
+import psycopg
+
+from tgu_bridge.db.connection import as_jsonb
+from tgu_bridge.pod.rebuild import calculated_chain
+
+MIDNIGHT = datetime(2026, 3, 1, tzinfo=UTC)
+ORBIT = timedelta(minutes=95)
+CLAIM_FUNCTIONS = {"SYNC": "tgu.claim_syncs", "REFRESH": "tgu.claim_refreshes", "REBUILD": "tgu.claim_rebuilds"}
+
+
+def fetched_passes(claim, drift):
+    """A day of passes, one an orbit, over stations A and B in turn."""
+    epoch = MIDNIGHT + timedelta(minutes=7 * claim.norad_id) + drift
+    first = (claim.time_start - epoch) // ORBIT
+    orbits = range(first, first + 16)
+    starts = [epoch + orbit * ORBIT for orbit in orbits]
+    return {
+        "key": claim.key,
+        "lease": claim.lease,
+        "norad_id": claim.norad_id,
+        "payload": str(starts[0]),
+        "kpp_ids": ["AB"[orbit % 2] for orbit in orbits],
+        "starts": starts,
+        "ends": [start + timedelta(minutes=10) for start in starts],
+    }
+
+
+def decision(order, verdict, event_id):
+    addressed = {"spacecraft_id": order.spacecraft_id, "plan_id": order.plan_id, "attempt_id": order.attempt_id}
+    return addressed | {"event_id": event_id, "decision": verdict}
+
+
+class Caller:
+    def __init__(self, connection, fleet):
+        self.connection = connection
+        self.fleet = fleet
+        self.drift = timedelta(0)
+
+    def rows(self, query, *parameters):
+        cursor = self.connection.execute(query, parameters or None)
+        return cursor.fetchall() if cursor.description else []
+
+    def value(self, query, *parameters):
+        return self.rows(query, *parameters)[0][0]
+
+    def call(self, function, *arguments):
+        return self.rows(f"select * from {function}({', '.join(['%s'] * len(arguments))})", *arguments)
+
+    def try_verb(self, verb, *arguments):
+        """Whether the verb was carried out. Any error but an orderly refusal is raised."""
+        try:
+            with self.connection.transaction():
+                self.call(verb, *arguments)
+        except psycopg.Error as error:
+            if error.sqlstate in ("TG404", "TG409"):
+                return False
+            raise
+        return True
+
+    def claim(self, kind, limit=100):
+        return self.call(CLAIM_FUNCTIONS[kind], "pod", limit)
+
+    def finish(self, kind, claims):
+        if kind == "SYNC":
+            for claim in claims:
+                self.call("tgu.apply_fleet", claim.lease, as_jsonb([{"norad_id": int(id_)} for id_ in self.fleet]))
+        elif kind == "REFRESH":
+            self.call("tgu.store_passes", as_jsonb([fetched_passes(claim, self.drift) for claim in claims]))
+        else:
+            self.call("tgu.store_chains", as_jsonb([calculated_chain(claim) for claim in claims]))
+
+    def handle_lease(self, function, kind, claims, *more):
+        self.call(function, kind, [claim.key for claim in claims], [claim.lease for claim in claims], *more)
+
+    def work_off_jobs(self):
+        for kind in CLAIM_FUNCTIONS:
+            while claims := self.claim(kind):
+                self.finish(kind, claims)
+
+    def signal(self, spacecraft_ids):
+        self.call("tgu.apply_signals", as_jsonb([{"spacecraft_id": id_, "norad_id": id_} for id_ in spacecraft_ids]))
+
+    def report(self, orders, code):
+        key = 7 if code == "OK" else None
+        reports = [{"attempt_id": order.attempt_id, "code": code, "instance_key": key} for order in orders]
+        self.call("tgu.report_starts", as_jsonb(reports))
+
+    def decide(self, decisions):
+        return [row.outcome for row in self.call("tgu.apply_decisions", as_jsonb(decisions))]
