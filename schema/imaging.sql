@@ -1,0 +1,240 @@
+-- Today's types and tables, for reading. `make schema` writes this file; sqitch deploys from deploy/.
+
+create type imaging.hit as (
+  turn integer,
+  route_id text collate "C",
+  request_id uuid,
+  tile_nos integer[],
+  earns boolean
+);
+comment on type imaging.hit is
+  'A route, in its turn, meets tiles of a request, and is or is not fit to earn from it.';
+
+create type imaging.passport as (
+  route_id text,
+  footprint text,
+  begins_at timestamp with time zone,
+  ends_at timestamp with time zone,
+  survey_type text,
+  spacecraft_id text,
+  polarisation text,
+  interferometry boolean,
+  resolution_range double precision,
+  resolution_azimuth double precision,
+  roll_angle double precision,
+  sun_angle double precision,
+  cloud_cover double precision
+);
+comment on type imaging.passport is
+  'A route as it was sent, before any check.';
+
+create type imaging.request_status as enum (
+  'ACCEPTED',
+  'ACTIVE',
+  'EXPIRED',
+  'COMPLETED',
+  'DELETED'
+);
+comment on type imaging.request_status is
+  'ACCEPTED before the window and ACTIVE within it (both are open), EXPIRED after it, COMPLETED once covered enough. A request moves only rightwards.';
+
+create type imaging.route_outcome as enum (
+  'APPLIED',
+  'DUPLICATE',
+  'CONFLICT'
+);
+comment on type imaging.route_outcome is
+  'APPLIED: new. DUPLICATE: seen before. CONFLICT: the id was seen with other content. The last two change nothing.';
+
+create type imaging.survey_type as enum (
+  'OPTICS',
+  'RSA'
+);
+comment on type imaging.survey_type is
+  'Optical, or synthetic-aperture radar.';
+
+create table imaging.area_tile (
+  request_id uuid not null,
+  tile_no integer not null,
+  shape geometry not null,
+  constraint area_tile_pkey PRIMARY KEY (request_id, tile_no)
+) with (toast_tuple_target=8160);
+CREATE INDEX area_tile_shape_idx ON imaging.area_tile USING gist (shape);
+comment on table imaging.area_tile is
+  'The areas that routes are looked up in, cut into tiles of about 128 vertices.';
+
+create table imaging.grid (
+  generation integer not null,
+  cell_size_degrees double precision not null,
+  built_at timestamp with time zone not null default core.now()
+);
+CREATE UNIQUE INDEX grid_has_one_row ON imaging.grid USING btree ((true));
+comment on table imaging.grid is
+  'One row: the grid in force. Each rebuild makes a new generation.';
+
+create table imaging.remaining_piece (
+  request_id uuid not null,
+  tile_no integer not null,
+  piece_no bigint not null generated always as identity,
+  shape geometry not null,
+  constraint remaining_piece_pkey PRIMARY KEY (request_id, tile_no, piece_no)
+) with (toast_tuple_target=8160, autovacuum_vacuum_scale_factor=0.05);
+comment on table imaging.remaining_piece is
+  'What is left of each tile.';
+
+create table imaging.request (
+  request_id uuid not null,
+  name text,
+  status imaging.request_status not null default 'ACCEPTED'::imaging.request_status,
+  begins_at timestamp with time zone not null,
+  ends_at timestamp with time zone not null,
+  survey_type imaging.survey_type not null,
+  importance double precision not null,
+  coverage_required_percent double precision not null,
+  max_roll_angle double precision,
+  resolution double precision,
+  min_sun_angle double precision,
+  max_cloud_cover double precision,
+  polarisation text[],
+  interferometry boolean not null,
+  area_km2 double precision not null,
+  remaining_km2 double precision not null,
+  covered_percent double precision not null generated always as (
+CASE
+    WHEN remaining_km2 = 0::double precision THEN 100::double precision
+    ELSE LEAST(round('100000000'::numeric::double precision * (1::double precision - remaining_km2 / area_km2)) / '1000000'::numeric::double precision, 99.999999::double precision)
+END) stored,
+  piece_count integer not null,
+  match_count integer not null default 0,
+  last_matched_at timestamp with time zone,
+  created_at timestamp with time zone not null default core.now(),
+  expired_at timestamp with time zone,
+  expired_event_id uuid,
+  completed_at timestamp with time zone,
+  completed_event_id uuid,
+  deleted_at timestamp with time zone,
+  released boolean not null default false,
+  fingerprint bytea not null,
+  constraint request_pkey PRIMARY KEY (request_id),
+  constraint covered_only_when_no_piece_remains CHECK ((remaining_km2 = 0::double precision) = (piece_count = 0)),
+  constraint remainder_is_part_of_the_area CHECK (remaining_km2 >= 0::double precision AND remaining_km2 <= area_km2),
+  constraint window_ends_after_it_begins CHECK (ends_at > begins_at)
+) with (fillfactor=70);
+CREATE INDEX request_by_status ON imaging.request USING btree (status, created_at, request_id);
+CREATE INDEX request_live ON imaging.request USING btree (status, ends_at) WHERE NOT released;
+CREATE INDEX request_newest ON imaging.request USING btree (created_at, request_id);
+CREATE INDEX request_waiting ON imaging.request USING btree (begins_at) WHERE status = 'ACCEPTED'::imaging.request_status;
+comment on table imaging.request is
+  'An order to image an area within a window. Never pruned. See imaging.progress.';
+comment on column imaging.request.importance is
+  'Its weight on the priority map. Matching ignores it.';
+comment on column imaging.request.max_roll_angle is
+  'Degrees off nadir, to either side. Like each limit, null if not stated.';
+comment on column imaging.request.resolution is
+  'The coarsest that will do, in metres.';
+comment on column imaging.request.min_sun_angle is
+  'The sun''s elevation, in degrees.';
+comment on column imaging.request.max_cloud_cover is
+  'Percent.';
+comment on column imaging.request.polarisation is
+  'The channels that a route must all have.';
+comment on column imaging.request.covered_percent is
+  'To six decimals, and 100 only when no piece remains.';
+comment on column imaging.request.piece_count is
+  'Its rows in imaging.remaining_piece.';
+comment on column imaging.request.released is
+  'It can earn no more, and its tiles and cells are gone.';
+comment on column imaging.request.fingerprint is
+  'A hash of what was first asked, which tells a repeat from a conflict.';
+
+create table imaging.request_area (
+  request_id uuid not null,
+  area geometry(MultiPolygon,4326) not null,
+  constraint request_area_pkey PRIMARY KEY (request_id),
+  constraint request_area_request_id_fkey FOREIGN KEY (request_id) REFERENCES imaging.request(request_id)
+);
+CREATE INDEX request_area_area_idx ON imaging.request_area USING gist (area);
+comment on table imaging.request_area is
+  'The area that was asked for: valid, and cut at the antimeridian.';
+
+create table imaging.request_cell (
+  request_id uuid not null,
+  generation integer not null,
+  cell_row integer not null,
+  cell_column integer not null,
+  coverage_percent double precision not null,
+  constraint request_cell_pkey PRIMARY KEY (request_id, generation, cell_row, cell_column)
+);
+CREATE INDEX request_cell_cell_row_cell_column_idx ON imaging.request_cell USING btree (cell_row, cell_column);
+comment on table imaging.request_cell is
+  'Where live requests lie on the grid. Rows count from 90°S and columns from 180°W.';
+comment on column imaging.request_cell.coverage_percent is
+  'The share of the cell that the area takes up. It is not progress.';
+
+create table imaging.request_route_match (
+  route_id text collate "C" not null,
+  request_id uuid not null,
+  match_no integer not null,
+  refused_for text[] not null,
+  unchecked text[] not null,
+  retracted boolean not null default false,
+  counts boolean not null generated always as (refused_for = '{}'::text[] AND NOT retracted) stored,
+  original_km2 double precision not null,
+  applied_km2 double precision not null,
+  original_intersection geometry,
+  applied_intersection geometry,
+  constraint request_route_match_pkey PRIMARY KEY (route_id, request_id),
+  constraint refused_route_earns_nothing CHECK (applied_km2 >= 0::double precision AND (refused_for = '{}'::text[] OR applied_km2 = 0::double precision)),
+  constraint request_route_match_request_id_fkey FOREIGN KEY (request_id) REFERENCES imaging.request(request_id),
+  constraint request_route_match_request_id_match_no_key UNIQUE (request_id, match_no),
+  constraint request_route_match_route_id_fkey FOREIGN KEY (route_id) REFERENCES imaging.route(route_id)
+) with (toast_tuple_target=8160);
+comment on table imaging.request_route_match is
+  'Each route that met a request in space and time, and what it earned. Never pruned. See imaging.matches.';
+comment on column imaging.request_route_match.match_no is
+  'The order in which the request met its routes, from 1.';
+comment on column imaging.request_route_match.refused_for is
+  'The limits that the route fails.';
+comment on column imaging.request_route_match.unchecked is
+  'The limits for which its passport has no value.';
+comment on column imaging.request_route_match.original_intersection is
+  'Footprint and area, tile by tile; null if they only touch.';
+comment on column imaging.request_route_match.applied_intersection is
+  'The part of that which was new; null if none was.';
+
+create table imaging.route (
+  route_id text collate "C" not null,
+  spacecraft_id text,
+  footprint geometry(MultiPolygon,4326) not null,
+  begins_at timestamp with time zone not null,
+  ends_at timestamp with time zone not null,
+  survey_type imaging.survey_type not null,
+  polarisation text[],
+  interferometry boolean,
+  resolution_range double precision,
+  resolution_azimuth double precision,
+  roll_angle double precision,
+  sun_angle double precision,
+  cloud_cover double precision,
+  received_at timestamp with time zone not null,
+  retracted_at timestamp with time zone,
+  constraint route_pkey PRIMARY KEY (route_id),
+  constraint route_does_not_end_before_it_begins CHECK (ends_at >= begins_at)
+) with (toast_tuple_target=8160);
+comment on table imaging.route is
+  'Every route passport, matched or not, so that a redelivery changes nothing.';
+
+create table imaging.settings (
+  late_passport_window interval not null default '3 days'::interval,
+  cell_size_degrees double precision not null default 1,
+  constraint cell_size_is_a_quarter_to_90_degrees CHECK (cell_size_degrees >= 0.25::double precision AND cell_size_degrees <= 90::double precision),
+  constraint late_passport_window_is_0_to_1_year CHECK (late_passport_window >= '00:00:00'::interval AND late_passport_window <= '1 year'::interval)
+);
+CREATE UNIQUE INDEX settings_has_one_row ON imaging.settings USING btree ((true));
+CREATE TRIGGER record_change AFTER UPDATE ON imaging.settings FOR EACH ROW EXECUTE FUNCTION core.record_settings_change();
+comment on table imaging.settings is
+  'One row. Change it with UPDATE; no restart is needed.';
+comment on column imaging.settings.late_passport_window is
+  'How long after its end a request still takes routes that were imaged in time.';
+comment on column imaging.settings.cell_size_degrees is
+  'The side of a grid cell, from the next imaging.rebuild_grid() on.';

@@ -1,0 +1,60 @@
+-- Today's types and tables, for reading. `make schema` writes this file; sqitch deploys from deploy/.
+
+create type ops.attention_kind as enum (
+  'NO_POD',
+  'STALE_TICK',
+  'AMBIGUOUS_START',
+  'SILENT_ATTEMPT',
+  'OVERDUE_PLAN',
+  'REPEATED_REFUSALS',
+  'PASS_GONE',
+  'OUTAGE_HITS_PLAN',
+  'CONTRADICTING_DECISION',
+  'CONTRADICTING_REPORT',
+  'FAILED_JOB',
+  'STALE_PASSES',
+  'SCHEDULE_ENDING',
+  'FAILED_EVENT',
+  'UNSENT_EVENTS',
+  'DEAD_LETTER',
+  'RETRACTED_ROUTE',
+  'HELD',
+  'ISSUING_OFF'
+);
+comment on type ops.attention_kind is
+  'Each kind of row in ops.attention, gravest first. docs/runbook.md has a section on each.';
+
+create type ops.breach as (
+  invariant text,
+  subject text,
+  detail text
+);
+
+create type ops.step as enum (
+  'SYNC_FLEET',
+  'EXPIRE_PLANS',
+  'CLOSE_ATTEMPTS',
+  'ADVANCE_REQUESTS',
+  'PRUNE'
+);
+
+create table ops.heartbeat (
+  step ops.step not null,
+  ran_at timestamp with time zone not null,
+  ran_by text not null,
+  succeeded_at timestamp with time zone,
+  last_error text,
+  constraint heartbeat_pkey PRIMARY KEY (step)
+) with (fillfactor=20);
+comment on table ops.heartbeat is
+  'When each step of the tick last ran, and how it went.';
+
+create table ops.pod (
+  pod_id text not null,
+  roles text[] not null,
+  started_at timestamp with time zone not null default core.now(),
+  seen_at timestamp with time zone not null,
+  constraint pod_pkey PRIMARY KEY (pod_id)
+) with (fillfactor=20);
+comment on table ops.pod is
+  'The pods that have reported lately. One that stops cleanly removes its row.';
