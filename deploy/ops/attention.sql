@@ -1,10 +1,6 @@
 -- All that needs a person, in one list.
 begin;
 
-create type ops.attention_kind as enum (
-  'NO_POD', 'STALE_TICK', 'AMBIGUOUS_START', 'SILENT_ATTEMPT', 'OVERDUE_PLAN', 'REPEATED_REFUSALS', 'PASS_GONE',
-  'OUTAGE_HITS_PLAN', 'CONTRADICTING_DECISION', 'CONTRADICTING_REPORT', 'FAILED_JOB', 'STALE_PASSES', 'SCHEDULE_ENDING',
-  'FAILED_EVENT', 'UNSENT_EVENTS', 'DEAD_LETTER', 'RETRACTED_ROUTE', 'HELD', 'ISSUING_OFF');
 comment on type ops.attention_kind is
   'Each kind of row in ops.attention, gravest first. docs/runbook.md has a section on each.';
 
