@@ -133,3 +133,4 @@ comment on function imaging.read_area is
 revoke all on all routines in schema imaging from public;
 
 commit;
+-- DELETE THIS LINE at the first edit of deploy/imaging/reading.sql: sqitch refuses two equal scripts.

@@ -94,3 +94,4 @@ revoke all on all routines in schema ops from public;
 grant execute on function ops.metrics, ops.overview, ops.most_urgent to tgu_reader, tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of deploy/ops/metrics.sql: sqitch refuses two equal scripts.

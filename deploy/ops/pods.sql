@@ -3,7 +3,7 @@ begin;
 
 create or replace function ops.serves_bridge(p_interface integer) returns boolean
 language sql immutable
-return p_interface = 1;
+return p_interface = 2;
 comment on function ops.serves_bridge is
   'Whether a bridge built for this version of the SQL interface fits the schema. '
   'One that does not stays idle and unready.';

@@ -1,1 +1,1 @@
-select;
+select 'ops.attention_kind'::regtype;

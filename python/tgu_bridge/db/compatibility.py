@@ -4,7 +4,7 @@ import psycopg
 
 from tgu_bridge.db.connection import Database, cause_of
 
-SQL_INTERFACE = 1
+SQL_INTERFACE = 2
 """The version of the SQL functions that this bridge calls; see ops.serves_bridge."""
 
 
