@@ -130,6 +130,16 @@ end $$;
 comment on function imaging.read_area is
   'Text to a valid MultiPolygon within the map, or a refusal that names the cause.';
 
+create or replace function imaging.read_footprint(p_text text, p_field text, p_edges text) returns geometry
+language plpgsql set search_path from current as $$
+begin
+  if lower(btrim(p_edges)) not in ('', 'geodesic', 'planar') then
+    perform imaging.refuse('edges', format('must be geodesic or planar, not %L', left(p_edges, 40)));
+  end if;
+  return imaging.read_area(p_text, p_field, p_repair => true);
+end $$;
+comment on function imaging.read_footprint is 'A route''s footprint as a valid MultiPolygon within the map.';
+
 revoke all on all routines in schema imaging from public;
 
 commit;

@@ -2,6 +2,8 @@
 begin;
 call imaging.find_postgis();
 
+drop function imaging.read_footprint;
+
 create or replace function imaging.require_wgs84(p_crs text, p_field text) returns void
 language plpgsql as $$
 begin
