@@ -110,3 +110,4 @@ comment on view ops.issuing_finding is 'Part of ops.findings: plans that are not
 comment on view ops.supply_finding is 'Part of ops.findings: spacecraft that are running out of passes or plans.';
 
 commit;
+-- DELETE THIS LINE at the first edit of ops/planning_findings: sqitch refuses two equal scripts.
