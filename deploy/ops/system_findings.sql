@@ -89,3 +89,4 @@ comment on view ops.flag_finding is 'Part of ops.findings: flags that still matt
 comment on view ops.liveness_finding is 'Part of ops.findings: the tick and the pods.';
 
 commit;
+-- DELETE THIS LINE at the first edit of ops/system_findings: sqitch refuses two equal scripts.

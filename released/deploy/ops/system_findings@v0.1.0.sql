@@ -1,0 +1,91 @@
+-- What needs a person in the machinery: jobs, messages, flags, the tick and the pods.
+begin;
+
+create or replace view ops.job_finding as
+select 'FAILED_JOB' as kind, format('%s %s', j.kind, j.key) as subject, j.requested_at as since,
+  (select e.end_time - r.notification_before_start from tgu.settings r, tgu.schedule_end e
+   where e.spacecraft_id = c.spacecraft_id) as act_by,
+  format('%s: %s', case j.status when 'FAILED' then 'Gave up' else 'Still trying' end, j.last_error) as detail,
+  format('select ops.retry_job(%L, %L);', j.kind, j.key) as remedy,
+  format('select ops.retry_jobs(%L);', j.kind) as remedy_for_all
+from core.job j
+left join tgu.spacecraft_snapshot c on c.spacecraft_id = j.key collate "default"
+where j.last_error is not null and (j.kind = 'SYNC' or j.kind <> 'PUBLISH' and c.active);
+
+create or replace view ops.message_finding as
+select 'FAILED_EVENT' as kind, e.event_id::text as subject, e.created_at as since, null::timestamptz as act_by,
+  format('Kafka refused the event of %s for %s: %s', j.key, e.topic, j.last_error) as detail,
+  format('select ops.retry_event(%s);', e.event_id) as remedy, 'select ops.retry_jobs(''PUBLISH'');' as remedy_for_all
+from core.job j, lateral (select * from core.outbox o where o.stream = j.key order by o.event_id limit 1) e
+where j.kind = 'PUBLISH' and j.status = 'FAILED'
+
+union all
+select 'UNSENT_EVENTS', 'outbox', min(o.created_at), null,
+  format('Events that have waited for Kafka over 5 minutes: %s.%s', count(*), ' One refusal: ' || min(j.last_error)),
+  '-- Run tgu doctor. Nothing is lost: events leave by themselves once a pod with the outbox role reaches Kafka.', null
+from core.outbox o
+join core.job j on j.kind = 'PUBLISH' and j.key = o.stream
+where j.status <> 'FAILED' and o.created_at < (select core.now() - interval '5 minutes')
+having count(*) > 0
+
+union all
+select 'DEAD_LETTER', d.dead_letter_id::text, d.received_at, null,
+  format('%s on %s: %s', d.error_class, d.topic, d.cause),
+  format('select ops.dismiss_dead_letter(%s, ''<why>'');', d.dead_letter_id),
+  format('select ops.dismiss_dead_letters(%L, %s, ''<why>'');', d.topic,
+    max(d.dead_letter_id) over (partition by d.topic))
+from core.dead_letter d
+where d.resolved_at is null;
+
+create or replace view ops.flag_finding as
+select f.kind, f.subject, f.raised_at as since, f.act_by, f.detail,
+  case
+    when p.plan_id is null or p.end_time <= (select core.now())
+      then format('select ops.dismiss_flag(%s, ''<why>'');', f.flag_id)
+    when p.status = 'ACCEPTED' then format('select tgu.withdraw_plan(%L, ''<why>'');', p.plan_id)
+    else '-- Its process is still at work. Have it reject the plan; if it accepts, this row offers to withdraw it.'
+  end as remedy, null as remedy_for_all
+from core.flag f
+cross join lateral (select f.kind in ('PASS_GONE', 'OUTAGE_HITS_PLAN')) k (names_a_plan)
+left join lateral (
+  select * from tgu.planned_plan p
+  where p.plan_id = case when k.names_a_plan then f.subject::uuid end limit 1) p on true
+where f.dismissed_at is null and (not k.names_a_plan or p.is_committed);
+
+create or replace view ops.live_pod as
+select * from ops.pod p where p.seen_at >= core.now() - interval '90 seconds';
+comment on view ops.live_pod is 'The pods that are reporting.';
+grant select on ops.live_pod to tgu_reader;
+
+-- Whatever else is wrong may follow from these, so their act_by is the moment at which they began.
+create or replace view ops.liveness_finding as
+select 'STALE_TICK' as kind, 'tick' as subject, t.ran_at as since, t.ran_at as act_by,
+  'Neither pg_cron nor a pod runs the tick, so nothing expires and the fleet is not read.' as detail,
+  'call ops.tick();' as remedy, null as remedy_for_all
+from (
+  select coalesce((select max(h.ran_at) from ops.heartbeat h), (select min(p.started_at) from ops.pod p))) t (ran_at)
+where t.ran_at < core.now() - interval '3 minutes'
+
+union all
+select 'STALE_TICK', h.step::text, coalesce(h.succeeded_at, h.ran_at), coalesce(h.succeeded_at, h.ran_at),
+  'This step of the tick fails: ' || h.last_error,
+  '-- Mend what the error names. The step runs again each minute.', null
+from ops.heartbeat h
+where h.last_error is not null
+
+union all
+select 'NO_POD', role.name, last.seen_at, coalesce(last.seen_at, core.now()), format('No live pod %s.', role.work),
+  format('-- Start a pod: tgu run, or tgu run --only %s. If one is running, read its log.', role.name), null
+from (values
+  ('sync', 'reads the fleet'), ('refresh', 'reads passes'), ('rebuild', 'calculates chains'), ('issue', 'issues plans'),
+  ('signals', 'hears of changed passes'), ('decisions', 'applies decisions'), ('routes', 'applies route passports'),
+  ('outbox', 'sends events')) role (name, work),
+  lateral (select max(p.seen_at) from ops.pod p where role.name = any (p.roles)) last (seen_at)
+where not exists (select from ops.live_pod p where role.name = any (p.roles));
+
+comment on view ops.job_finding is 'Part of ops.findings: jobs whose last run failed.';
+comment on view ops.message_finding is 'Part of ops.findings: Kafka messages that did not get in or out.';
+comment on view ops.flag_finding is 'Part of ops.findings: flags that still matter.';
+comment on view ops.liveness_finding is 'Part of ops.findings: the tick and the pods.';
+
+commit;
