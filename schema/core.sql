@@ -19,12 +19,15 @@ create type core.event as (
 
 create type core.job_kind as enum (
   'SYNC',
+  'LOOKUP',
   'REFRESH',
   'REBUILD',
+  'FLEET',
+  'FORECAST',
   'PUBLISH'
 );
 comment on type core.job_kind is
-  'SYNC reads the fleet, REFRESH a spacecraft''s passes, REBUILD its chain; PUBLISH sends a key''s outgoing events. A transaction locks jobs in this order.';
+  'SYNC reads the fleet, LOOKUP searches for an attempt''s process instance, REFRESH reads a spacecraft''s passes, REBUILD calculates its chain, FLEET improves all chains together, FORECAST predicts imaging opportunities, and PUBLISH sends a key''s outgoing events. A transaction locks jobs in this order.';
 
 create type core.job_status as enum (
   'PENDING',
