@@ -15,9 +15,10 @@ from tgu_bridge.pod.rebuild import rebuild_job
 from tgu_bridge.pod.refresh import refresh_job
 from tgu_bridge.services.ballistics import Ballistics
 from tgu_bridge.settings import BallisticsSettings
+from tgu_orbits.passes import PassPredictor
+from tgu_orbits.spacecraft import Integers
 from tgu_sandbox.constellation import EPOCH, STATIONS, constellation
-from tgu_sandbox.orbits import PassPredictor, shift_passes
-from tgu_sandbox.spacecraft import Integers
+from tgu_sandbox.orbit_updates import shift_passes
 
 LOOKAHEAD = timedelta(days=3)
 MOST_ORBITS = 1000

@@ -5,10 +5,10 @@ from statistics import median_low
 from typing import NamedTuple
 
 from bench.lab import Lab
+from tgu_orbits.elements import read_elements
+from tgu_orbits.spacecraft import Spacecraft
+from tgu_orbits.stations import Station, read_stations
 from tgu_sandbox.constellation import STATIONS, constellation
-from tgu_sandbox.elements import read_elements
-from tgu_sandbox.spacecraft import Spacecraft
-from tgu_sandbox.stations import Station, read_stations
 
 BUILT_IN_SPACECRAFT = 100
 

@@ -15,8 +15,9 @@ from bench.fleet import DRIFT_SECONDS, LOOKAHEAD
 from bench.lab import Lab
 from bench.sky import Sky, read_sky
 from tgu_bridge.chain import Boundary, Pass, Plan, Rules, Situation, calculate_chain
-from tgu_sandbox.orbits import PassPredictor, shift_passes
-from tgu_sandbox.spacecraft import Spacecraft, moment
+from tgu_orbits.passes import PassPredictor
+from tgu_orbits.spacecraft import Spacecraft, moment
+from tgu_sandbox.orbit_updates import shift_passes
 
 RULES = Rules()
 HOUR = timedelta(hours=1)

@@ -25,10 +25,10 @@ from bench.keys.routes import REQUESTS, passports
 from bench.lab import Db, Lab
 from bench.workers import work_off
 from tgu_bridge.pod.rebuild import rebuild_job
+from tgu_orbits.passes import PassPredictor
+from tgu_orbits.stations import Station
 from tgu_sandbox.constellation import EPOCH, constellation
-from tgu_sandbox.orbits import PassPredictor
 from tgu_sandbox.pods import PodProcess, clean_environment
-from tgu_sandbox.stations import Station
 
 SPACECRAFT = 10_000
 ROUTE_BATCHES = 5

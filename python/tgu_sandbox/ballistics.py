@@ -17,10 +17,11 @@ import numpy as np
 from aiohttp import web
 
 from tgu_bridge.errors import UserError
-from tgu_sandbox.orbits import PassPredictor, shift_passes
+from tgu_orbits.passes import PassPredictor
+from tgu_orbits.spacecraft import Spacecraft
+from tgu_orbits.stations import Station
+from tgu_sandbox.orbit_updates import shift_passes
 from tgu_sandbox.processes import LOOPBACK
-from tgu_sandbox.spacecraft import Spacecraft
-from tgu_sandbox.stations import Station
 
 MAX_WINDOW = timedelta(days=62)
 YEARS = range(1957, 2200)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sgp4.earth_gravity import wgs72
 
-from tgu_sandbox.spacecraft import DAY, Spacecraft, mean_orbit
-from tgu_sandbox.stations import Station
+from tgu_orbits.spacecraft import DAY, Spacecraft, mean_orbit
+from tgu_orbits.stations import Station
 
 EPOCH = datetime(2026, 3, 1, tzinfo=UTC)
 FIRST_NORAD_ID = 90_001

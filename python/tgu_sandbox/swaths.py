@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tgu_sandbox.spacecraft import DAY, Floats, Spacecraft, below, moment, surface, vertical
+from tgu_orbits.spacecraft import DAY, Floats, Spacecraft, below, moment, surface, vertical
 
 VERTEX_SPACING_KM = 10
 MAX_WIDTH_KM = 3000

@@ -8,11 +8,11 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from tgu_orbits.spacecraft import Spacecraft
 from tgu_sandbox.constellation import sensor
 from tgu_sandbox.demo.scenario import Scenario
 from tgu_sandbox.demo.world import ROUTES_TOPIC, World
 from tgu_sandbox.kafka import produce
-from tgu_sandbox.spacecraft import Spacecraft
 from tgu_sandbox.swaths import Box, overflights, sun_elevation, swath
 
 MAX_IMAGERS = 24  # of a larger fleet the rest only get plans

@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from tgu_bridge.errors import UserError
+from tgu_orbits.elements import read_elements
+from tgu_orbits.spacecraft import Spacecraft
+from tgu_orbits.stations import Station, read_stations
 from tgu_sandbox.constellation import STATIONS, constellation
-from tgu_sandbox.elements import read_elements
-from tgu_sandbox.spacecraft import Spacecraft
-from tgu_sandbox.stations import Station, read_stations
 
 DEFAULT_FLEET_SIZE = 6
 

@@ -74,7 +74,7 @@ def test_the_bridge_alone_has_no_sandbox_library_and_names_the_extra(installed):
 
     done = installed.run("tgu-sandbox", "demo")
     assert done.returncode == 1
-    assert done.stderr == "Error: this command needs the sandbox's libraries: pip install 'tgu-bridge[sandbox]'\n"
+    assert done.stderr == "Error: this command needs the extra sandbox: pip install 'tgu-bridge[sandbox]'\n"
 
 
 def test_without_sqitch_the_package_to_install_is_named(installed):

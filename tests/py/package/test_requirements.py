@@ -13,7 +13,8 @@ from tgu_sandbox import postgres
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 BRIDGE = [*PROJECT["dependencies"], "psycopg-pool"]  # psycopg's extra `pool`
-SANDBOX = [*BRIDGE, *PROJECT["optional-dependencies"]["sandbox"], "tgu-bridge"]
+ORBITS = [*BRIDGE, *PROJECT["optional-dependencies"]["orbits"]]
+SANDBOX = [*ORBITS, *PROJECT["optional-dependencies"]["sandbox"], "tgu-bridge"]
 
 
 def imports(package):
@@ -25,12 +26,14 @@ def imports(package):
                 yield node.module.partition(".")[0]
 
 
-@pytest.mark.parametrize(("package", "requirements"), [("tgu_bridge", BRIDGE), ("tgu_sandbox", SANDBOX)])
+@pytest.mark.parametrize(
+    ("package", "requirements"), [("tgu_bridge", BRIDGE), ("tgu_orbits", ORBITS), ("tgu_sandbox", SANDBOX)]
+)
 def test_whatever_is_imported_is_declared(package, requirements):
     declared = {canonicalize_name(Requirement(line).name) for line in requirements}
     providers = packages_distributions()
-    foreign = set(imports(package)) - sys.stdlib_module_names - {package, "tgu_bridge"}
-    assert "psycopg" in foreign
+    foreign = set(imports(package)) - sys.stdlib_module_names - {package, "tgu_bridge", "tgu_orbits"}
+    assert "click" in foreign
     assert [name for name in foreign if not declared & set(map(canonicalize_name, providers.get(name, [])))] == []
 
 

@@ -4,8 +4,8 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
+from tgu_orbits.spacecraft import DAY, below
 from tgu_sandbox.constellation import EPOCH, constellation
-from tgu_sandbox.spacecraft import DAY, below
 from tgu_sandbox.swaths import sun_elevation
 
 

@@ -6,7 +6,7 @@ import pytest
 from sgp4.io import fix_checksum
 
 from tgu_bridge.errors import UserError
-from tgu_sandbox import elements
+from tgu_orbits import elements
 
 ONE = fix_checksum("1 90001U 26001A   26060.50000000  .00000000  00000-0  10000-4 0  999")
 TWO = fix_checksum("2 90001  98.3854 140.1824 0010000  90.0000 151.4058 14.43186463    1")

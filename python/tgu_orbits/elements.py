@@ -11,9 +11,9 @@ from xml.etree import ElementTree
 from sgp4.api import Satrec
 from sgp4.io import compute_checksum
 
-from tgu_sandbox import files
-from tgu_sandbox.files import Record, blame, number, text_of
-from tgu_sandbox.spacecraft import Spacecraft, mean_orbit
+from tgu_orbits import files
+from tgu_orbits.files import Record, blame, number, text_of
+from tgu_orbits.spacecraft import Spacecraft, mean_orbit
 
 MAX_MEBIBYTES = 64
 MAX_ELEMENT_SETS = 200_000

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tgu_bridge.errors import UserError
-from tgu_sandbox.stations import Station, read_stations
+from tgu_orbits.stations import Station, read_stations
 
 
 def point(coordinates, **properties):

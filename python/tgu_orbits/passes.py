@@ -3,7 +3,6 @@
 Each UTC day is searched on a fixed grid and on its own, so a pass has the same times in every window that holds it.
 """
 
-import random
 from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
@@ -12,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tgu_sandbox.spacecraft import DAY, Floats, Integers, Spacecraft, moment, surface, vertical
-from tgu_sandbox.stations import Station
+from tgu_orbits.spacecraft import DAY, Floats, Integers, Spacecraft, moment, surface, vertical
+from tgu_orbits.stations import Station
 
 STEP = 60  # seconds between samples, and so the shortest pass that is always found
 MARGIN = 3600  # searched on both sides of a window, so that a low orbit's pass is never cut
@@ -86,12 +85,3 @@ class PassPredictor:
         distances = np.sqrt(squares - (2 * self._places) @ positions.T)
         in_view: NDArray[np.bool_] = heights >= self._mask_sines[:, None] * distances
         return in_view
-
-
-def shift_passes(table: Integers, norad_id: int, seed: int, max_seconds: int) -> Integers:
-    """Move each pass as fresh elements would, by an amount that depends on the seed and the pass alone."""
-    salt = np.uint64(random.Random(f"{seed}/{norad_id}").getrandbits(64))
-    mixed = ((table[:, 1] * 1024 + table[:, 0]).astype(np.uint64) ^ salt) * np.uint64(0x9E3779B97F4A7C15)
-    shifts = (mixed >> np.uint64(32)).astype(np.int64) % (2 * max_seconds + 1) - max_seconds
-    shifted: Integers = table + np.outer(shifts, [0, 1, 1])
-    return shifted

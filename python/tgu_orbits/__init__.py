@@ -1,0 +1,1 @@
+"""Passes and imaging opportunities from orbital elements: the library behind `tgu-orbits`."""
