@@ -1,18 +1,39 @@
-"""The chain rule: from a spacecraft's passes to its plans. Pure; docs/chain-rule.md states the rule."""
+"""From passes to plans, for one spacecraft or a fleet. Pure; docs/chain-rule.md states the rules."""
 
 from tgu_bridge.chain.calculation import calculate_chain
 from tgu_bridge.chain.explanation import Explanation, Verdict, explain
-from tgu_bridge.chain.model import Boundary, Pass, Plan, Rules, Situation, as_passes
+from tgu_bridge.chain.fleet import plan_fleet
+from tgu_bridge.chain.model import (
+    Boundary,
+    Contact,
+    Hole,
+    Network,
+    Pass,
+    Plan,
+    Rules,
+    Schedule,
+    Situation,
+    Spacecraft,
+    Station,
+    as_passes,
+)
 
 __all__ = [
     "Boundary",
+    "Contact",
     "Explanation",
+    "Hole",
+    "Network",
     "Pass",
     "Plan",
     "Rules",
+    "Schedule",
     "Situation",
+    "Spacecraft",
+    "Station",
     "Verdict",
     "as_passes",
     "calculate_chain",
     "explain",
+    "plan_fleet",
 ]

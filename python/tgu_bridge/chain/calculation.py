@@ -1,16 +1,37 @@
 """The whole rule: gather the candidates, choose among them, and make sure that the result stays put."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from tgu_bridge.chain.candidates import Candidates, Limits, Link, to_link
 from tgu_bridge.chain.choice import best_path
-from tgu_bridge.chain.model import Plan, Rules, Situation
+from tgu_bridge.chain.model import Network, Plan, Rules, Situation
 from tgu_bridge.chain.timeline import MICROSECOND, Timeline, to_time
 
 
-def calculate_chain(situation: Situation, rules: Rules) -> list[Plan]:
+def calculate_chain(situation: Situation, rules: Rules, network: Network = Network()) -> list[Plan]:  # noqa: B008
     """The spacecraft's future plans, in order. Calculating again with them as `planned` gives the same plans."""
-    return Calculation(situation, rules).plans()
+    while True:
+        plans = [_with_contact(plan, situation, rules) for plan in Calculation(situation, rules).plans()]
+        lost = next((plan for plan in plans if _is_taken(plan, network)), None)
+        if lost is None:
+            return plans
+        situation = replace(situation, spent_starts=[*situation.spent_starts, lost.start])
+
+
+def _with_contact(plan: Plan, situation: Situation, rules: Rules) -> Plan:
+    ends = [end for station, _, end in situation.passes if station == plan.kpp_id and end > plan.start]
+    return replace(plan, contact_start=plan.start, contact_end=min([plan.start + rules.max_contact, *ends]))
+
+
+def _is_taken(plan: Plan, network: Network) -> bool:
+    if plan.kpp_id not in network.stations or plan.contact_end is None:
+        return False
+    antennas, turnaround = network.stations[plan.kpp_id]
+    return antennas <= sum(
+        station == plan.kpp_id and start < plan.contact_end + turnaround and plan.start < end + turnaround
+        for _, station, start, end in network.contacts
+    )
 
 
 class Calculation:

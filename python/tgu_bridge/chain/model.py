@@ -1,7 +1,7 @@
 """What the chain calculation takes and gives. Every time is an aware datetime."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import repeat
 from typing import NamedTuple
@@ -23,31 +23,54 @@ def as_passes(rows: Iterable[tuple[str, datetime, datetime]]) -> list[Pass]:
 
 
 class Boundary(NamedTuple):
-    """Where one plan ends and the next is uploaded. The end of an adopted plan may have no station."""
+    """Where a committed plan ends or starts. The end of an adopted plan may have no station."""
 
     time: datetime
     station: str | None
+    uploaded_by: datetime | None = None
+    """When the contact of the plan that ends here is over. The next plan is not uploaded ahead of that."""
 
 
-class Plan(NamedTuple):
+class Hole(NamedTuple):
+    """Time to plan before a committed plan. With no committed plan before it, it has no start."""
+
+    start: Boundary | None
+    end: Boundary
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """A plan stays the same plan when only its contact changes. Each calculated plan has a contact."""
+
     start: datetime
     end: datetime
     kpp_id: str
     end_kpp_id: str
+    contact_start: datetime | None = field(default=None, compare=False)
+    contact_end: datetime | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
 class Rules:
+    """One spacecraft's rules."""
+
     target: timedelta = timedelta(hours=6)
     delta: timedelta = timedelta(hours=1)
     lead: timedelta = timedelta(minutes=5)
     tolerance: timedelta = timedelta(seconds=30)
+    max_contact: timedelta = timedelta(minutes=15)
+    max_upload_ahead: timedelta = timedelta(0)
+    priority: float = 1
 
     def __post_init__(self) -> None:
-        if min(self.delta, self.lead, self.tolerance) < timedelta(0):
-            raise UserError("the delta, the lead and the drift tolerance must not be negative")
+        if min(self.delta, self.lead, self.tolerance, self.max_upload_ahead) < timedelta(0):
+            raise UserError(
+                "the delta, the lead, the drift tolerance and the time to upload ahead must not be negative"
+            )
         if self.delta >= self.target:
             raise UserError(f"the delta ({self.delta}) must be less than the target ({self.target})")
+        if self.max_contact <= timedelta(0) or self.priority <= 0:
+            raise UserError("the longest contact and the priority must be above zero")
 
 
 @dataclass(frozen=True)
@@ -56,6 +79,7 @@ class Situation:
 
     now: datetime
     passes: Sequence[Pass]
+    """Its usable passes."""
     planned: Sequence[Plan] = ()
     """The stored future PLANNED plans."""
     reopened: Plan | None = None
@@ -64,3 +88,46 @@ class Situation:
     """Where the latest committed plan ends."""
     spent_starts: Sequence[datetime] = ()
     """The starts of EXPIRED and REJECTED plans."""
+    holes: Sequence[Hole] = ()
+    """In order, and all before `committed_end`."""
+
+
+class Spacecraft(NamedTuple):
+    id: str
+    situation: Situation
+    rules: Rules = Rules()
+
+
+class Station(NamedTuple):
+    antennas: int
+    turnaround: timedelta = timedelta(0)
+
+
+class Contact(NamedTuple):
+    """Holds an antenna from its start until the station's turnaround after its end."""
+
+    spacecraft_id: str
+    station: str
+    start: datetime
+    end: datetime
+
+
+@dataclass(frozen=True)
+class Network:
+    """The ground stations that the fleet shares."""
+
+    stations: Mapping[str, Station] = field(default_factory=dict)
+    """Those that are described. Any other has no limit."""
+    contacts: Sequence[Contact] = ()
+    """Those that the calculation cannot move."""
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """A fleet's chains. Scores are sums of priority times squared hours."""
+
+    chains: Mapping[str, list[Plan]]
+    """By spacecraft id."""
+    score: float
+    bound: float
+    """No schedule scores less."""
