@@ -2,10 +2,6 @@
 begin;
 call imaging.find_postgis();
 
-create type imaging.passport as (
-  route_id text, footprint text, begins_at timestamptz, ends_at timestamptz, survey_type text, spacecraft_id text,
-  polarisation text, interferometry boolean, resolution_range double precision, resolution_azimuth double precision,
-  roll_angle double precision, sun_angle double precision, cloud_cover double precision);
 comment on type imaging.passport is 'A route as it was sent, before any check.';
 
 create or replace function imaging.read_passport(p_passport imaging.passport) returns imaging.route
@@ -111,3 +107,4 @@ grant execute on function imaging.apply_route, imaging.apply_routes to tgu_opera
 grant execute on function imaging.apply_routes to tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of imaging/passports: sqitch refuses two equal scripts.
