@@ -65,3 +65,4 @@ comment on function imaging.read_polarisation is
 revoke all on all routines in schema imaging from public;
 
 commit;
+-- DELETE THIS LINE at the first edit of imaging/arguments: sqitch refuses two equal scripts.
