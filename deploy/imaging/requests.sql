@@ -165,3 +165,4 @@ revoke all on all routines in schema imaging from public;
 grant execute on function imaging.create_request, imaging.change_request, imaging.delete_request to tgu_operator;
 
 commit;
+-- DELETE THIS LINE at the first edit of imaging/requests: sqitch refuses two equal scripts.
