@@ -37,8 +37,6 @@ begin atomic
 end;
 comment on function imaging.tiles_met is 'The requests that a footprint meets, each with the tiles that it meets.';
 
-create type imaging.hit as (
-  turn integer, route_id text collate "C", request_id uuid, tile_nos integer[], earns boolean);
 comment on type imaging.hit is 'A route, in its turn, meets tiles of a request, and is or is not fit to earn from it.';
 
 create or replace function imaging.cut_tiles(p_hits imaging.hit[])
@@ -164,7 +162,6 @@ create or replace function imaging.km2_at_most(p_shape geometry) returns double 
 language sql immutable
 return 12500 * st_area(p_shape) * cosd(greatest(st_ymin(p_shape), -st_ymax(p_shape), 0));
 
-create type imaging.route_outcome as enum ('APPLIED', 'DUPLICATE', 'CONFLICT');
 comment on type imaging.route_outcome is
   'APPLIED: new. DUPLICATE: seen before. CONFLICT: the id was seen with other content. The last two change nothing.';
 
@@ -251,3 +248,4 @@ comment on function imaging.match_routes is
 revoke all on all routines in schema imaging from public;
 
 commit;
+-- DELETE THIS LINE at the first edit of imaging/matching: sqitch refuses two equal scripts.
