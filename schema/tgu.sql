@@ -193,15 +193,21 @@ create table tgu.planned_plan (
   updated_at timestamp with time zone not null default core.now(),
   is_planned boolean generated always as (status = 'PLANNED'::tgu.plan_status) stored,
   is_committed boolean generated always as (status = ANY (ARRAY['ISSUING'::tgu.plan_status, 'WAITING_DECISION'::tgu.plan_status, 'START_AMBIGUOUS'::tgu.plan_status, 'ACCEPTED'::tgu.plan_status])) stored,
+  contact_start timestamp with time zone not null,
+  contact_end timestamp with time zone not null,
   constraint planned_plan_pkey PRIMARY KEY (plan_id),
   constraint accepted_plan_says_when CHECK (status <> 'ACCEPTED'::tgu.plan_status OR accepted_at IS NOT NULL),
   constraint committed_plans_never_overlap EXCLUDE USING gist (hashtextextended(spacecraft_id, 0::bigint) WITH =, tstzrange(start_time, end_time) WITH &&) WHERE (is_committed),
+  constraint contact_begins_by_the_start CHECK (contact_start <= start_time),
+  constraint contact_ends_after_it_starts CHECK (contact_end > contact_start),
   constraint plan_ends_after_it_starts CHECK (end_time > start_time),
   constraint planned_plan_spacecraft_id_fkey FOREIGN KEY (spacecraft_id) REFERENCES tgu.spacecraft_snapshot(spacecraft_id),
   constraint uq_planned_plan_business_key UNIQUE (spacecraft_id, start_time, end_time, kpp_id)
 ) with (fillfactor=80, autovacuum_vacuum_scale_factor=0.01);
+CREATE INDEX planned_plan_contact ON tgu.planned_plan USING btree (kpp_id, contact_end) WHERE is_planned OR is_committed;
 CREATE INDEX planned_plan_end ON tgu.planned_plan USING btree (end_time);
 CREATE INDEX planned_plan_waiting ON tgu.planned_plan USING btree (start_time) WHERE is_planned;
+CREATE TRIGGER fill_contact BEFORE INSERT ON tgu.planned_plan FOR EACH ROW WHEN (new.contact_end IS NULL) EXECUTE FUNCTION tgu.fill_contact();
 CREATE TRIGGER forget_history AFTER DELETE ON tgu.planned_plan REFERENCING OLD TABLE AS old_plans FOR EACH STATEMENT EXECUTE FUNCTION tgu.forget_plan_history();
 CREATE TRIGGER record_change AFTER UPDATE ON tgu.planned_plan REFERENCING OLD TABLE AS old_plans NEW TABLE AS new_plans FOR EACH STATEMENT EXECUTE FUNCTION tgu.record_plan_changes();
 CREATE TRIGGER record_creation AFTER INSERT ON tgu.planned_plan REFERENCING NEW TABLE AS new_plans FOR EACH STATEMENT EXECUTE FUNCTION tgu.record_new_plans();
@@ -221,6 +227,10 @@ comment on column tgu.planned_plan.adopted is
   'Accepted under another service, so it has no attempts here.';
 comment on column tgu.planned_plan.is_committed is
   'It is, or may be, on its way to the spacecraft. No rebuild touches it.';
+comment on column tgu.planned_plan.contact_start is
+  'When its upload begins: at its start, or up to max_upload_ahead before. Issue time and cutoff count from here.';
+comment on column tgu.planned_plan.contact_end is
+  'The end of that pass, at most max_contact after contact_start.';
 
 create table tgu.processed_plan_decision_event (
   event_id uuid not null,
@@ -249,6 +259,9 @@ create table tgu.settings (
   allowed_statuses text[],
   issuing_enabled boolean not null default true,
   decision_timeout interval,
+  max_contact interval not null default '00:15:00'::interval,
+  min_contact interval not null default '00:00:00'::interval,
+  max_upload_ahead interval not null default '00:00:00'::interval,
   constraint allowed_statuses_is_null_or_not_empty CHECK (cardinality(allowed_statuses) > 0),
   constraint attempt_interval_is_0_to_1_day CHECK (min_attempt_interval >= '00:00:00'::interval AND min_attempt_interval <= '1 day'::interval),
   constraint decision_timeout_is_0_or_1_minute_to_30_days CHECK (decision_timeout = '00:00:00'::interval OR decision_timeout >= '00:01:00'::interval AND decision_timeout <= '30 days'::interval),
@@ -256,11 +269,14 @@ create table tgu.settings (
   constraint drift_tolerance_is_0_to_1_hour CHECK (pass_drift_tolerance >= '00:00:00'::interval AND pass_drift_tolerance <= '01:00:00'::interval),
   constraint lookahead_is_1_hour_to_31_days CHECK (external_points_lookahead >= '01:00:00'::interval AND external_points_lookahead <= '31 days'::interval),
   constraint lookahead_is_longer_than_a_plan CHECK (external_points_lookahead > (target_plan_duration + target_plan_duration_delta)),
+  constraint max_contact_is_1_minute_to_1_day CHECK (max_contact >= '00:01:00'::interval AND max_contact <= '1 day'::interval),
+  constraint min_contact_is_0_to_1_day CHECK (min_contact >= '00:00:00'::interval AND min_contact <= '1 day'::interval),
   constraint notification_is_at_most_30_days CHECK (notification_before_start <= '30 days'::interval),
   constraint notification_is_longer_than_reissue_lead CHECK (notification_before_start > min_reissue_lead),
   constraint reissue_lead_is_not_negative CHECK (min_reissue_lead >= '00:00:00'::interval),
   constraint target_is_10_minutes_to_30_days CHECK (target_plan_duration >= '00:10:00'::interval AND target_plan_duration <= '30 days'::interval),
-  constraint update_delay_is_1_minute_to_30_days CHECK (external_update_delay >= '00:01:00'::interval AND external_update_delay <= '30 days'::interval)
+  constraint update_delay_is_1_minute_to_30_days CHECK (external_update_delay >= '00:01:00'::interval AND external_update_delay <= '30 days'::interval),
+  constraint upload_ahead_is_0_or_1_minute_to_1_day CHECK (max_upload_ahead = '00:00:00'::interval OR max_upload_ahead >= '00:01:00'::interval AND max_upload_ahead <= '1 day'::interval)
 );
 CREATE UNIQUE INDEX settings_has_one_row ON tgu.settings USING btree ((true));
 CREATE TRIGGER follow_change AFTER UPDATE ON tgu.settings FOR EACH ROW EXECUTE FUNCTION tgu.follow_settings();
@@ -291,6 +307,27 @@ comment on column tgu.settings.issuing_enabled is
   'Off: plans are made but none is issued, as in a shadow run.';
 comment on column tgu.settings.decision_timeout is
   'This long after its plan''s start a silent attempt is closed, so that later plans go on; null waits for a person.';
+comment on column tgu.settings.max_contact is
+  'The longest that one upload holds an antenna.';
+comment on column tgu.settings.min_contact is
+  'Shorter passes are not used.';
+comment on column tgu.settings.max_upload_ahead is
+  'How long before its start a plan may be uploaded, if it follows a committed plan that ends on no usable pass.';
+
+create table tgu.spacecraft_downtime (
+  downtime_id bigint not null generated always as identity,
+  spacecraft_id text not null,
+  begins_at timestamp with time zone not null,
+  ends_at timestamp with time zone not null,
+  note text not null,
+  lifted_at timestamp with time zone,
+  constraint spacecraft_downtime_pkey PRIMARY KEY (downtime_id),
+  constraint spacecraft_downtime_check CHECK (ends_at > begins_at),
+  constraint spacecraft_downtime_spacecraft_id_fkey FOREIGN KEY (spacecraft_id) REFERENCES tgu.spacecraft_snapshot(spacecraft_id) ON DELETE CASCADE
+);
+CREATE INDEX spacecraft_downtime_in_force ON tgu.spacecraft_downtime USING btree (spacecraft_id, ends_at) WHERE lifted_at IS NULL;
+comment on table tgu.spacecraft_downtime is
+  'Times at which a spacecraft takes no contact, as in a manoeuvre. ends_at is infinity until further notice.';
 
 create table tgu.spacecraft_planning_state (
   spacecraft_id text not null,
@@ -322,6 +359,28 @@ comment on column tgu.spacecraft_planning_state.signalled_norad_id is
   'From a Kafka signal, while NSI has not listed it.';
 comment on column tgu.spacecraft_planning_state.held_at is
   'Since when an operator holds back its plans.';
+
+create table tgu.spacecraft_rules (
+  spacecraft_id text not null,
+  target_plan_duration interval,
+  target_plan_duration_delta interval,
+  min_contact interval,
+  stations text[],
+  priority double precision,
+  constraint spacecraft_rules_pkey PRIMARY KEY (spacecraft_id),
+  constraint delta_is_not_negative CHECK (target_plan_duration_delta >= '00:00:00'::interval),
+  constraint min_contact_is_0_to_1_day CHECK (min_contact >= '00:00:00'::interval AND min_contact <= '1 day'::interval),
+  constraint priority_is_a_thousandth_to_1000 CHECK (priority >= 0.001::double precision AND priority <= 1000::double precision),
+  constraint spacecraft_rules_spacecraft_id_fkey FOREIGN KEY (spacecraft_id) REFERENCES tgu.spacecraft_snapshot(spacecraft_id) ON DELETE CASCADE,
+  constraint stations_is_null_or_not_empty CHECK (cardinality(stations) > 0),
+  constraint target_is_10_minutes_to_30_days CHECK (target_plan_duration >= '00:10:00'::interval AND target_plan_duration <= '30 days'::interval)
+);
+comment on table tgu.spacecraft_rules is
+  'What tgu.set_spacecraft_rules has set for one spacecraft. A null follows tgu.settings.';
+comment on column tgu.spacecraft_rules.stations is
+  'The only stations that it may use; null allows any.';
+comment on column tgu.spacecraft_rules.priority is
+  'The weight of its score when antennas are short; null is 1.';
 
 create table tgu.spacecraft_snapshot (
   spacecraft_id text not null,
@@ -372,6 +431,21 @@ comment on column tgu.spacecraft_visibility_snapshot.visibility_from is
   'The start of the first pass.';
 comment on column tgu.spacecraft_visibility_snapshot.visibility_to is
   'The end of the last pass.';
+
+create table tgu.station (
+  kpp_id text not null,
+  antennas integer not null,
+  turnaround interval not null default '00:02:00'::interval,
+  constraint station_pkey PRIMARY KEY (kpp_id),
+  constraint antennas_are_1_to_1000 CHECK (antennas >= 1 AND antennas <= 1000),
+  constraint turnaround_is_0_to_1_hour CHECK (turnaround >= '00:00:00'::interval AND turnaround <= '01:00:00'::interval)
+);
+comment on table tgu.station is
+  'The stations that tgu.set_station has described. Any other station has no limit.';
+comment on column tgu.station.antennas is
+  'How many contacts it can hold at once.';
+comment on column tgu.station.turnaround is
+  'How long an antenna stays busy after a contact.';
 
 create table tgu.station_outage (
   outage_id bigint not null generated always as identity,

@@ -29,8 +29,9 @@ select md5('plan' || s || '/' || n)::uuid as plan_id, md5('attempt' || s || '/' 
   core.now() - (n + 1) * interval '6 hours' as at
 from generate_series(1, $1) s, generate_series(1, $2) n"""
 PLANS = """
-insert into tgu.planned_plan (plan_id, spacecraft_id, start_time, end_time, kpp_id, end_kpp_id, status, accepted_at)
-select plan_id, spacecraft_id, at, at + '6 hours', 'A', 'A', 'ACCEPTED', at from ended"""
+insert into tgu.planned_plan (plan_id, spacecraft_id, start_time, end_time, kpp_id, end_kpp_id, status, accepted_at,
+  contact_start, contact_end)
+select plan_id, spacecraft_id, at, at + '6 hours', 'A', 'A', 'ACCEPTED', at, at, at + '10 minutes' from ended"""
 ATTEMPTS = """
 insert into tgu.plan_issue_attempt (attempt_id, plan_id, spacecraft_id, attempt_no, status, cause, claim, claimed_by,
   report_by, process_instance_key, decision_event_id, started_at, finished_at, created_at, updated_at)

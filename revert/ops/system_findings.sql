@@ -48,7 +48,11 @@ select f.kind, f.subject, f.raised_at as since, f.act_by, f.detail,
 from core.flag f
 cross join lateral (select f.kind in ('PASS_GONE', 'OUTAGE_HITS_PLAN')) k (names_a_plan)
 left join lateral (
-  select * from tgu.planned_plan p
+  -- The columns of 0.1.0 by name, so that the view does not hold on to later ones.
+  select p.plan_id, p.spacecraft_id, p.start_time, p.end_time, p.kpp_id, p.end_kpp_id, p.status, p.cause,
+    p.issue_not_before, p.base_plan_id, p.chain_version, p.accepted_at, p.superseded_by_plan_id, p.adopted,
+    p.created_at, p.updated_at, p.is_planned, p.is_committed
+  from tgu.planned_plan p
   where p.plan_id = case when k.names_a_plan then f.subject::uuid end limit 1) p on true
 where f.dismissed_at is null and (not k.names_a_plan or p.is_committed);
 

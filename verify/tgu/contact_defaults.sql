@@ -1,1 +1,1 @@
-select;
+select 'tgu.fill_contact()'::regprocedure;
