@@ -23,7 +23,9 @@ create type imaging.passport as (
   resolution_azimuth double precision,
   roll_angle double precision,
   sun_angle double precision,
-  cloud_cover double precision
+  cloud_cover double precision,
+  edges text,
+  revision integer
 );
 comment on type imaging.passport is
   'A route as it was sent, before any check.';
@@ -36,7 +38,7 @@ create type imaging.request_status as enum (
   'DELETED'
 );
 comment on type imaging.request_status is
-  'ACCEPTED before the window and ACTIVE within it (both are open), EXPIRED after it, COMPLETED once covered enough. A request moves only rightwards.';
+  'ACCEPTED before the window and ACTIVE within it (both are open), EXPIRED after it, COMPLETED once covered enough. Only a correction of a route or a change of the request moves it leftwards.';
 
 create type imaging.route_outcome as enum (
   'APPLIED',
@@ -71,6 +73,14 @@ create table imaging.grid (
 CREATE UNIQUE INDEX grid_has_one_row ON imaging.grid USING btree ((true));
 comment on table imaging.grid is
   'One row: the grid in force. Each rebuild makes a new generation.';
+
+create table imaging.pruned_route (
+  route_id text collate "C" not null,
+  revision integer not null,
+  constraint pruned_route_pkey PRIMARY KEY (route_id)
+);
+comment on table imaging.pruned_route is
+  'What is left of a pruned route, so that a redelivery still changes nothing.';
 
 create table imaging.remaining_piece (
   request_id uuid not null,
@@ -115,11 +125,17 @@ END) stored,
   deleted_at timestamp with time zone,
   released boolean not null default false,
   fingerprint bytea not null,
+  customer text,
+  reference text,
+  use_archive boolean not null default false,
+  arrival_no bigint not null default nextval('imaging.arrival_no'::regclass),
   constraint request_pkey PRIMARY KEY (request_id),
   constraint covered_only_when_no_piece_remains CHECK ((remaining_km2 = 0::double precision) = (piece_count = 0)),
   constraint remainder_is_part_of_the_area CHECK (remaining_km2 >= 0::double precision AND remaining_km2 <= area_km2),
   constraint window_ends_after_it_begins CHECK (ends_at > begins_at)
 ) with (fillfactor=70);
+CREATE INDEX request_by_customer ON imaging.request USING btree (customer, created_at, request_id) WHERE customer IS NOT NULL;
+CREATE INDEX request_by_reference ON imaging.request USING btree (reference) WHERE reference IS NOT NULL;
 CREATE INDEX request_by_status ON imaging.request USING btree (status, created_at, request_id);
 CREATE INDEX request_live ON imaging.request USING btree (status, ends_at) WHERE NOT released;
 CREATE INDEX request_newest ON imaging.request USING btree (created_at, request_id);
@@ -146,16 +162,25 @@ comment on column imaging.request.released is
   'It can earn no more, and its tiles and cells are gone.';
 comment on column imaging.request.fingerprint is
   'A hash of what was first asked, which tells a repeat from a conflict.';
+comment on column imaging.request.customer is
+  'Who ordered it.';
+comment on column imaging.request.reference is
+  'The customer''s own name or number for the order.';
+comment on column imaging.request.use_archive is
+  'Routes that were stored before the request was created count too.';
 
 create table imaging.request_area (
   request_id uuid not null,
   area geometry(MultiPolygon,4326) not null,
+  inner_point geometry not null generated always as (st_pointonsurface(area)) stored,
   constraint request_area_pkey PRIMARY KEY (request_id),
   constraint request_area_request_id_fkey FOREIGN KEY (request_id) REFERENCES imaging.request(request_id)
 );
 CREATE INDEX request_area_area_idx ON imaging.request_area USING gist (area);
 comment on table imaging.request_area is
   'The area that was asked for: valid, and cut at the antimeridian.';
+comment on column imaging.request_area.inner_point is
+  'A point within the area, near which the sun is calculated.';
 
 create table imaging.request_cell (
   request_id uuid not null,
@@ -171,6 +196,17 @@ comment on table imaging.request_cell is
 comment on column imaging.request_cell.coverage_percent is
   'The share of the cell that the area takes up. It is not progress.';
 
+create table imaging.request_recheck (
+  request_id uuid not null,
+  until_xid xid8,
+  constraint request_recheck_pkey PRIMARY KEY (request_id),
+  constraint request_recheck_request_id_fkey FOREIGN KEY (request_id) REFERENCES imaging.request(request_id)
+);
+comment on table imaging.request_recheck is
+  'Requests that were worked out again, and could not see the routes that other transactions were storing meanwhile.';
+comment on column imaging.request_recheck.until_xid is
+  'The tick rechecks until every earlier transaction has ended.';
+
 create table imaging.request_route_match (
   route_id text collate "C" not null,
   request_id uuid not null,
@@ -183,12 +219,16 @@ create table imaging.request_route_match (
   applied_km2 double precision not null,
   original_intersection geometry,
   applied_intersection geometry,
+  awaited text[] not null default '{}'::text[],
+  route_version integer not null default 1,
   constraint request_route_match_pkey PRIMARY KEY (route_id, request_id),
   constraint refused_route_earns_nothing CHECK (applied_km2 >= 0::double precision AND (refused_for = '{}'::text[] OR applied_km2 = 0::double precision)),
   constraint request_route_match_request_id_fkey FOREIGN KEY (request_id) REFERENCES imaging.request(request_id),
   constraint request_route_match_request_id_match_no_key UNIQUE (request_id, match_no),
-  constraint request_route_match_route_id_fkey FOREIGN KEY (route_id) REFERENCES imaging.route(route_id)
+  constraint request_route_match_route_id_fkey FOREIGN KEY (route_id) REFERENCES imaging.route(route_id),
+  constraint waiting_route_earns_nothing CHECK (awaited = '{}'::text[] OR applied_km2 = 0::double precision)
 ) with (toast_tuple_target=8160);
+CREATE INDEX match_awaiting ON imaging.request_route_match USING gin (awaited) WITH (fastupdate=off) WHERE awaited <> '{}'::text[];
 comment on table imaging.request_route_match is
   'Each route that met a request in space and time, and what it earned. Never pruned. See imaging.matches.';
 comment on column imaging.request_route_match.match_no is
@@ -197,10 +237,16 @@ comment on column imaging.request_route_match.refused_for is
   'The limits that the route fails.';
 comment on column imaging.request_route_match.unchecked is
   'The limits for which its passport has no value.';
+comment on column imaging.request_route_match.counts is
+  'Neither refused nor retracted. It earns if it awaits nothing.';
 comment on column imaging.request_route_match.original_intersection is
   'Footprint and area, tile by tile; null if they only touch.';
 comment on column imaging.request_route_match.applied_intersection is
   'The part of that which was new; null if none was.';
+comment on column imaging.request_route_match.awaited is
+  'The unchecked limits that were not assumed to be met.';
+comment on column imaging.request_route_match.route_version is
+  'The version of the route that was checked.';
 
 create table imaging.route (
   route_id text collate "C" not null,
@@ -218,17 +264,48 @@ create table imaging.route (
   cloud_cover double precision,
   received_at timestamp with time zone not null,
   retracted_at timestamp with time zone,
+  edges text,
+  revision integer not null default 1,
+  version integer not null default 1,
+  footprint_version integer not null default 1,
+  revised_at timestamp with time zone,
+  assessed_at timestamp with time zone,
+  arrival_no bigint not null default nextval('imaging.arrival_no'::regclass),
+  kept boolean not null default false,
   constraint route_pkey PRIMARY KEY (route_id),
+  constraint edges_are_geodesic_or_planar CHECK (edges = ANY (ARRAY['geodesic'::text, 'planar'::text])),
   constraint route_does_not_end_before_it_begins CHECK (ends_at >= begins_at)
 ) with (toast_tuple_target=8160);
+CREATE INDEX route_by_place ON imaging.route USING gist (footprint);
+CREATE INDEX route_to_prune ON imaging.route USING btree (received_at) WHERE NOT kept;
 comment on table imaging.route is
-  'Every route passport, matched or not, so that a redelivery changes nothing.';
+  'The latest revision of each route. One that met no request is pruned in time.';
+comment on column imaging.route.received_at is
+  'When its first passport came.';
+comment on column imaging.route.edges is
+  'How the footprint was read. Null if release 0.1.0 stored it.';
+comment on column imaging.route.revision is
+  'The sender''s number for the passport.';
+comment on column imaging.route.version is
+  'Goes up with each revision, assessment and retraction.';
+comment on column imaging.route.footprint_version is
+  'The version that last changed the footprint.';
+comment on column imaging.route.assessed_at is
+  'When an operator last changed the values of this revision.';
+comment on column imaging.route.kept is
+  'Pruning found that a request may need it, and will not look again.';
 
 create table imaging.settings (
   late_passport_window interval not null default '3 days'::interval,
   cell_size_degrees double precision not null default 1,
+  assumed_limits text[] not null default '{}'::text[],
+  awaiting_values_after interval not null default '2 days'::interval,
+  route_retention interval,
+  constraint assumed_limits_are_names_of_limits CHECK (assumed_limits <@ '{resolution,roll_angle,cloud_cover,polarisation,interferometry}'::text[]),
+  constraint awaiting_values_after_is_0_to_1_year CHECK (awaiting_values_after >= '00:00:00'::interval AND awaiting_values_after <= '1 year'::interval),
   constraint cell_size_is_a_quarter_to_90_degrees CHECK (cell_size_degrees >= 0.25::double precision AND cell_size_degrees <= 90::double precision),
-  constraint late_passport_window_is_0_to_1_year CHECK (late_passport_window >= '00:00:00'::interval AND late_passport_window <= '1 year'::interval)
+  constraint late_passport_window_is_0_to_1_year CHECK (late_passport_window >= '00:00:00'::interval AND late_passport_window <= '1 year'::interval),
+  constraint route_retention_is_1_day_to_100_years CHECK (route_retention >= '1 day'::interval AND route_retention <= '100 years'::interval)
 );
 CREATE UNIQUE INDEX settings_has_one_row ON imaging.settings USING btree ((true));
 CREATE TRIGGER record_change AFTER UPDATE ON imaging.settings FOR EACH ROW EXECUTE FUNCTION core.record_settings_change();
@@ -238,3 +315,29 @@ comment on column imaging.settings.late_passport_window is
   'How long after its end a request still takes routes that were imaged in time.';
 comment on column imaging.settings.cell_size_degrees is
   'The side of a grid cell, from the next imaging.rebuild_grid() on.';
+comment on column imaging.settings.assumed_limits is
+  'Limits that count as met when a passport has no value for them. The next tick credits the routes that waited.';
+comment on column imaging.settings.awaiting_values_after is
+  'How long a route may wait for a value before ops.attention shows it.';
+comment on column imaging.settings.route_retention is
+  'How long a route that met no request is kept for use_archive. Null means core.settings.retention.';
+
+create table imaging.status_change (
+  request_id uuid not null,
+  change_no integer not null,
+  changed_at timestamp with time zone not null default core.now(),
+  status imaging.request_status not null,
+  covered_percent double precision,
+  cause text not null,
+  actor text default core.actor(),
+  events_sent integer not null,
+  event_id uuid,
+  constraint status_change_pkey PRIMARY KEY (request_id, change_no),
+  constraint status_change_request_id_fkey FOREIGN KEY (request_id) REFERENCES imaging.request(request_id)
+);
+comment on table imaging.status_change is
+  'Each status that a request has had. Never pruned. See imaging.history.';
+comment on column imaging.status_change.events_sent is
+  'How many events the request has had, counting this change''s.';
+comment on column imaging.status_change.event_id is
+  'Null if the change sent no event.';

@@ -42,10 +42,10 @@ language plpgsql as $$
 declare
   v_name constant text := upper(btrim(p_text));
 begin
-  if v_name is null or v_name not in ('OPTICS', 'RSA') then
+  if v_name is null or v_name not in ('OPTICS', 'RSA', 'SAR') then
     perform imaging.refuse('survey_type', format('must be OPTICS or RSA, not %L', left(p_text, 40)));
   end if;
-  return v_name::imaging.survey_type;
+  return replace(v_name, 'SAR', 'RSA')::imaging.survey_type;
 end $$;
 
 create or replace function imaging.read_polarisation(p_text text) returns text[]
@@ -56,13 +56,25 @@ begin
   end if;
   return (
     select array_agg(distinct channel order by channel)
-    from regexp_split_to_table(upper(p_text), '[\s+,;/_]+') channel
+    from regexp_split_to_table(upper(p_text), '[][{}"\s+,;/_]+') channel
     where channel <> '');
 end $$;
 comment on function imaging.read_polarisation is
-  'The channels of a polarisation: "vv/vh" and "VH+VV" are both {VH,VV}.';
+  'The channels of a polarisation: "vv/vh", "VH+VV" and "{VV,VH}" are all {VH,VV}.';
+
+create or replace function imaging.read_polarisation(p_with_s text, p_with_z text) returns text[]
+language plpgsql as $$
+declare
+  v_with_s constant text[] := imaging.read_polarisation(p_with_s);
+  v_with_z constant text[] := imaging.read_polarisation(p_with_z);
+begin
+  if v_with_s <> v_with_z then
+    perform imaging.refuse('polarisation', 'and polarization differ', 'Give one of the two.');
+  end if;
+  return coalesce(v_with_s, v_with_z);
+end $$;
+comment on function imaging.read_polarisation(text, text) is 'The same, from an argument that has two spellings.';
 
 revoke all on all routines in schema imaging from public;
 
 commit;
--- DELETE THIS LINE at the first edit of imaging/arguments: sqitch refuses two equal scripts.

@@ -234,9 +234,9 @@ begin
   return array(
     select case
       when n.ordinality = any (v_new) then 'APPLIED'
-      when (select to_jsonb(r) - '{received_at,retracted_at}'::text[]
+      when (select to_jsonb(r) - '{edges,revision,version,footprint_version,arrival_no,kept,received_at,retracted_at}'::text[]
             from imaging.route r where r.route_id = n.route_id)
-        = to_jsonb(n) - '{received_at,retracted_at,ordinality}'::text[] then 'DUPLICATE'
+        = to_jsonb(n) - '{edges,revision,version,footprint_version,arrival_no,kept,received_at,retracted_at,ordinality}'::text[] then 'DUPLICATE'
       else 'CONFLICT'
     end::imaging.route_outcome
     from unnest(p_routes) with ordinality n
@@ -248,4 +248,3 @@ comment on function imaging.match_routes is
 revoke all on all routines in schema imaging from public;
 
 commit;
--- DELETE THIS LINE at the first edit of imaging/matching: sqitch refuses two equal scripts.

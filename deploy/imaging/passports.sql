@@ -1,4 +1,4 @@
--- The two doors for route passports: one at a time from psql, and in batches from Kafka.
+-- Entry points for route passports: one at a time from psql, and in batches from Kafka.
 begin;
 call imaging.find_postgis();
 
@@ -29,22 +29,24 @@ begin
   v_route.roll_angle := imaging.in_range('roll_angle', p_passport.roll_angle, -90, 90);
   v_route.sun_angle := imaging.in_range('sun_angle', p_passport.sun_angle, -90, 90);
   v_route.cloud_cover := imaging.in_range('cloud_cover', p_passport.cloud_cover, 0, 100);
-  v_route.footprint := imaging.read_area(p_passport.footprint, 'footprint', p_repair => true);
+  v_route.footprint := imaging.read_footprint(p_passport.footprint, 'footprint', p_passport.edges);
+  v_route.edges := coalesce(nullif(lower(btrim(p_passport.edges)), ''), 'geodesic');
   v_route.received_at := core.now();
   return v_route;
 end $$;
 
+drop function imaging.apply_route;
 create or replace function imaging.apply_route(
   route_id text, footprint text, begins_at timestamptz, ends_at timestamptz, survey_type text default null,
   spacecraft_id text default null, polarisation text default null, interferometry boolean default null,
   resolution_range double precision default null, resolution_azimuth double precision default null,
   roll_angle double precision default null, sun_angle double precision default null,
-  cloud_cover double precision default null) returns imaging.route_outcome
+  cloud_cover double precision default null, edges text default null) returns imaging.route_outcome
 language plpgsql security definer set search_path from current set jit = off as $$
 declare
   v_route constant imaging.route := imaging.read_passport(row(
     route_id, footprint, begins_at, ends_at, survey_type, spacecraft_id, polarisation, interferometry,
-    resolution_range, resolution_azimuth, roll_angle, sun_angle, cloud_cover));
+    resolution_range, resolution_azimuth, roll_angle, sun_angle, cloud_cover, edges, null));
 begin
   perform core.record_action('apply_route', v_route.route_id);
   return (imaging.match_routes(array[v_route]))[1];
@@ -107,4 +109,3 @@ grant execute on function imaging.apply_route, imaging.apply_routes to tgu_opera
 grant execute on function imaging.apply_routes to tgu_bridge;
 
 commit;
--- DELETE THIS LINE at the first edit of imaging/passports: sqitch refuses two equal scripts.

@@ -28,12 +28,15 @@ begin
   return p_request;
 end $$;
 
+drop function imaging.create_request;
 create or replace function imaging.create_request(
   area text, begins_at timestamptz, ends_at timestamptz, survey_type text,
   name text default null, importance double precision default 1, coverage_required_percent double precision default 100,
   max_roll_angle double precision default null, resolution double precision default null,
   min_sun_angle double precision default null, max_cloud_cover double precision default null,
-  polarisation text default null, interferometry boolean default false, id uuid default null) returns uuid
+  polarisation text default null, interferometry boolean default false, id uuid default null,
+  customer text default null, reference text default null, use_archive boolean default false,
+  polarization text default null) returns uuid
 language plpgsql security definer set search_path from current set jit = off set enable_seqscan = off as $$
 #variable_conflict use_variable
 declare
@@ -44,6 +47,9 @@ begin
   perform core.commit_durably();
 
   v_new.name := imaging.short_text('name', name, 500);
+  v_new.customer := imaging.short_text('customer', customer, 255);
+  v_new.reference := imaging.short_text('reference', reference, 255);
+  v_new.use_archive := nullif(use_archive, false);  -- null keeps the fingerprint that release 0.1.0 gave
   v_new.begins_at := begins_at;
   v_new.ends_at := ends_at;
   v_new.survey_type := imaging.read_survey_type(survey_type);
@@ -53,7 +59,7 @@ begin
   v_new.resolution := resolution;
   v_new.min_sun_angle := min_sun_angle;
   v_new.max_cloud_cover := max_cloud_cover;
-  v_new.polarisation := imaging.read_polarisation(polarisation);
+  v_new.polarisation := imaging.read_polarisation(polarisation, polarization);
   v_new.interferometry := coalesce(interferometry, false);
   v_new := imaging.checked_request(v_new);
 
@@ -70,13 +76,13 @@ begin
   v_new.request_id := coalesce(id, gen_random_uuid());
 
   insert into imaging.request (
-    request_id, name, begins_at, ends_at, survey_type,
+    request_id, name, customer, reference, use_archive, begins_at, ends_at, survey_type,
     importance, coverage_required_percent,
     max_roll_angle, resolution, min_sun_angle, max_cloud_cover, polarisation, interferometry,
     area_km2, remaining_km2, piece_count, fingerprint, status)
   values (
-    v_new.request_id, v_new.name, begins_at, ends_at, v_new.survey_type,
-    v_new.importance, v_new.coverage_required_percent,
+    v_new.request_id, v_new.name, v_new.customer, v_new.reference, use_archive is true, begins_at, ends_at,
+    v_new.survey_type, v_new.importance, v_new.coverage_required_percent,
     max_roll_angle, resolution, min_sun_angle, max_cloud_cover, v_new.polarisation, v_new.interferometry,
     v_new.area_km2, v_new.area_km2, cardinality(v_tiles), v_new.fingerprint, imaging.status_of(v_new, v_new.area_km2))
   on conflict do nothing;
@@ -165,4 +171,3 @@ revoke all on all routines in schema imaging from public;
 grant execute on function imaging.create_request, imaging.change_request, imaging.delete_request to tgu_operator;
 
 commit;
--- DELETE THIS LINE at the first edit of imaging/requests: sqitch refuses two equal scripts.

@@ -2,6 +2,8 @@
 begin;
 call imaging.find_postgis();
 
+drop function imaging.read_polarisation(text, text);
+
 create or replace function imaging.refuse(p_field text, p_cause text, p_hint text default 'See docs/imaging.md.')
 returns void
 language sql

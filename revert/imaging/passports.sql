@@ -2,6 +2,8 @@
 begin;
 call imaging.find_postgis();
 
+drop function imaging.apply_route;
+
 comment on type imaging.passport is 'A route as it was sent, before any check.';
 
 create or replace function imaging.read_passport(p_passport imaging.passport) returns imaging.route

@@ -1,6 +1,8 @@
 begin;
 call imaging.find_postgis();
 
+drop function imaging.create_request;
+
 create or replace function imaging.checked_request(p_request imaging.request) returns imaging.request
 language plpgsql as $$
 declare

@@ -12,6 +12,7 @@ class RoutePassport(WireModel):
     begins_at: WireTime = Field(alias="beginDateTime")
     ends_at: WireTime = Field(alias="endDateTime")
     footprint: GeometryText = Field(alias="geometry")
+    edges: CleanText | None = None
     survey_type: CleanText | None = None
     polarisation: CleanText | None = None
     interferometry: bool | None = None

@@ -21,9 +21,11 @@ language sql
 return imaging.create_request(area, begins_at, ends_at, survey_type, p_name, importance, required,
   id => test.request_id(p_name));
 
-create function test.route(p_route_id text, footprint text, imaged_at timestamptz default '2030-03-01 11:00Z')
+create function test.route(
+  p_route_id text, footprint text, imaged_at timestamptz default '2030-03-01 11:00Z', edges text default null)
 returns text
-language sql return imaging.apply_route(p_route_id, footprint, imaged_at, imaged_at + interval '1 minute')::text;
+language sql
+return imaging.apply_route(p_route_id, footprint, imaged_at, imaged_at + interval '1 minute', edges => edges)::text;
 
 create function test.progress(p_name text) returns text
 language sql
