@@ -109,3 +109,4 @@ comment on function imaging.advance_requests is
 revoke all on all routines in schema imaging from public;
 
 commit;
+-- DELETE THIS LINE at the first edit of imaging/lifecycle: sqitch refuses two equal scripts.
