@@ -93,3 +93,4 @@ revoke all on all routines in schema imaging from public;
 grant execute on function imaging.retract_route to tgu_operator;
 
 commit;
+-- DELETE THIS LINE at the first edit of imaging/retraction: sqitch refuses two equal scripts.

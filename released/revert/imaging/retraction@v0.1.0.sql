@@ -1,0 +1,6 @@
+begin;
+
+drop function imaging.retract_route;
+drop function imaging.rework;
+
+commit;
