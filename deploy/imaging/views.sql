@@ -84,3 +84,4 @@ comment on view imaging.invariant_breaches is 'Empty on a healthy database. It r
 grant select on imaging.progress, imaging.remaining_area, imaging.matches, imaging.invariant_breaches to tgu_reader;
 
 commit;
+-- DELETE THIS LINE at the first edit of imaging/views: sqitch refuses two equal scripts.

@@ -1,0 +1,4 @@
+select 'imaging.progress'::regclass;
+select 'imaging.remaining_area'::regclass;
+select 'imaging.matches'::regclass;
+select 'imaging.invariant_breaches'::regclass;
