@@ -94,3 +94,4 @@ comment on function imaging.refuse_in_wire_names is 'Repeats a refusal under the
 revoke all on all routines in schema imaging from public;
 
 commit;
+-- DELETE THIS LINE at the first edit of imaging/wire: sqitch refuses two equal scripts.
