@@ -151,3 +151,4 @@ grant execute on function
 to tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of imaging/request_api: sqitch refuses two equal scripts.
