@@ -121,3 +121,4 @@ grant execute on function imaging.cell_outline to tgu_reader;
 grant execute on function imaging.rebuild_grid to tgu_operator;
 
 commit;
+-- DELETE THIS LINE at the first edit of imaging/grid: sqitch refuses two equal scripts.
