@@ -68,3 +68,4 @@ revoke all on all routines in schema imaging from public;
 grant execute on function imaging.area_km2 to tgu_reader;
 
 commit;
+-- DELETE THIS LINE at the first edit of imaging/geometry: sqitch refuses two equal scripts.
