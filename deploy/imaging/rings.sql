@@ -171,3 +171,4 @@ end $$;
 revoke all on all routines in schema imaging from public;
 
 commit;
+-- DELETE THIS LINE at the first edit of imaging/rings: sqitch refuses two equal scripts.
