@@ -62,3 +62,4 @@ revoke all on all routines in schema core from public;
 grant execute on function core.seconds_until_job to tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of core/job_signals: sqitch refuses two equal scripts.

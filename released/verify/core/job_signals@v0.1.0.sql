@@ -1,0 +1,4 @@
+select 'core.queue_of(core.job_kind)'::regprocedure;
+select 'core.enqueue(core.job_kind, text[], text)'::regprocedure;
+select 'core.run_now(core.job_kind, text[], text)'::regprocedure;
+select 'core.seconds_until_job(core.job_kind)'::regprocedure;
