@@ -1,7 +1,6 @@
 -- Running jobs. A lease is the visibility timeout of the job's message, fenced by a token on the job's row.
 begin;
 
-create type core.claim as (key text, lease uuid, lease_seconds integer, alone boolean);
 comment on type core.claim is 'A claimed job. One marked alone has crashed pods before: run nothing beside it.';
 
 create or replace function core.lease_seconds() returns integer
@@ -218,3 +217,4 @@ revoke all on all routines in schema core from public;
 grant execute on function core.renew_jobs, core.release_jobs, core.fail_jobs to tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of core/job_leases: sqitch refuses two equal scripts.

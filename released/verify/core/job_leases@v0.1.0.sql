@@ -1,0 +1,12 @@
+select 'core.claim'::regtype;
+select 'core.lease_seconds()'::regprocedure;
+select 'core.max_attempts(core.job_kind)'::regprocedure;
+select 'core.held_items(core.job_kind, text[], uuid[])'::regprocedure;
+select 'core.held_jobs(core.job_kind, text[], uuid[])'::regprocedure;
+select 'core.requeue_jobs(core.job_kind, text[], integer)'::regprocedure;
+select 'core.complete_jobs(core.job_kind, text[])'::regprocedure;
+select 'core.fail_job(core.job_kind, text, text)'::regprocedure;
+select 'core.claim_jobs(core.job_kind, text, integer, text[])'::regprocedure;
+select 'core.renew_jobs(core.job_kind, text[], uuid[])'::regprocedure;
+select 'core.release_jobs(core.job_kind, text[], uuid[], integer)'::regprocedure;
+select 'core.fail_jobs(core.job_kind, text[], uuid[], text[])'::regprocedure;
