@@ -58,3 +58,4 @@ revoke all on all routines in schema core from public;
 grant execute on function core.bury to tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of core/dead_letters: sqitch refuses two equal scripts.

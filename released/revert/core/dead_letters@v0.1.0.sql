@@ -1,0 +1,6 @@
+begin;
+
+drop function core.resolve_dead_letter;
+drop function core.bury;
+
+commit;
