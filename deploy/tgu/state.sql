@@ -89,3 +89,4 @@ revoke all on all routines in schema tgu from public;
 grant execute on function tgu.request_rebuild to tgu_operator, tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/state: sqitch refuses two equal scripts.
