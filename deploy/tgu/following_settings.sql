@@ -35,3 +35,4 @@ for each row execute function core.record_settings_change();
 revoke all on all routines in schema tgu from public;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/following_settings: sqitch refuses two equal scripts.
