@@ -78,3 +78,4 @@ revoke all on all routines in schema tgu from public;
 grant execute on function tgu.declare_outage, tgu.lift_outage to tgu_operator;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/outages: sqitch refuses two equal scripts.

@@ -1,0 +1,7 @@
+begin;
+
+drop function tgu.lift_outage;
+drop function tgu.declare_outage;
+drop function tgu.follow_outage;
+
+commit;
