@@ -1,10 +1,6 @@
 -- Decisions, from Kafka or from a person. None of them ever starts an attempt.
 begin;
 
-create type tgu.decision as (
-  event_id uuid, spacecraft_id text, plan_id uuid, attempt_id uuid,
-  decision text, decision_time timestamptz, reason text);
-
 create or replace function tgu.apply_decisions(p_decisions jsonb)
 returns table (item integer, outcome text, error_class text, cause text)
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -149,3 +145,4 @@ grant execute on function tgu.apply_decisions, tgu.apply_decision to tgu_bridge,
 grant execute on function tgu.resolve_attempt to tgu_operator;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/decisions: sqitch refuses two equal scripts.
