@@ -1,9 +1,6 @@
 -- What becomes of a plan when its attempt moves on. Callers hold the spacecraft's lock.
 begin;
 
-create type tgu.settlement as (
-  attempt_id uuid, status tgu.attempt_status, finished_at timestamptz, event_id uuid, reason text);
-
 create or replace function tgu.advance_attempts(p_attempt_ids uuid[], p_status tgu.attempt_status, p_cause text)
 returns void
 language plpgsql as $$
@@ -109,3 +106,4 @@ comment on function tgu.settle_attempts is
 revoke all on all routines in schema tgu from public;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/settling: sqitch refuses two equal scripts.
