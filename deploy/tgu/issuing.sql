@@ -29,9 +29,6 @@ where p.is_planned and p.start_time > core.now() and p.start_time = (
 comment on view tgu.next_issue is
   'Each spacecraft''s earliest future PLANNED plan. It is issued at due_at, unless waits_for names what stops it.';
 
-create type tgu.start_order as (
-  attempt_id uuid, plan_id uuid, spacecraft_id text, start_time timestamptz, end_time timestamptz, kpp_id text,
-  late_seconds double precision, start_within_seconds double precision);
 comment on type tgu.start_order is
   'One process to start. A pod that was frozen for longer than start_within_seconds reports NOT_SENT instead.';
 
@@ -161,3 +158,4 @@ grant select on tgu.next_issue to tgu_reader;
 grant execute on function tgu.seconds_until_issue, tgu.claim_due_plans, tgu.recover_claim, tgu.claim_plan to tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/issuing: sqitch refuses two equal scripts.
