@@ -12,8 +12,6 @@ end;
 comment on function tgu.start_outcome is
   'Only a documented refusal proves that no process started. UNAVAILABLE may follow a start that succeeded.';
 
-create type tgu.start_report as (attempt_id uuid, code text, instance_key bigint, detail text);
-
 create or replace function tgu.report_starts(p_reports jsonb) returns table (attempt_id uuid, outcome text)
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
@@ -71,3 +69,4 @@ revoke all on all routines in schema tgu from public;
 grant execute on function tgu.report_starts to tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/start_reports: sqitch refuses two equal scripts.
