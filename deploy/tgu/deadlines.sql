@@ -81,3 +81,4 @@ revoke all on all routines in schema tgu from public;
 grant select on tgu.overdue_attempt, tgu.prunable_plan to tgu_reader;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/deadlines: sqitch refuses two equal scripts.
