@@ -76,6 +76,7 @@ class LogSettings(Environment):
 class DatabaseSettings(Environment):
     database_url: DatabaseUrl
     database_listen_url: DatabaseUrl | None = None
+    database_timeout_seconds: Seconds = 30
     poll_seconds: Annotated[float, Field(gt=0, le=60)] = 5
 
 

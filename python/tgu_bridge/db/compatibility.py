@@ -3,6 +3,7 @@
 import psycopg
 
 from tgu_bridge.db.connection import Database, cause_of
+from tgu_bridge.db.deadline import NoAnswer
 
 SQL_INTERFACE = 2
 """The version of the SQL functions that this bridge calls; see ops.serves_bridge."""
@@ -14,6 +15,8 @@ async def schema_problem(database: Database) -> str | None:
         fits = await database.value("ops.serves_bridge", SQL_INTERFACE)
     except (psycopg.errors.InvalidSchemaName, psycopg.errors.UndefinedFunction):
         return "the schema is not deployed: run `tgu db deploy`"
+    except NoAnswer as error:
+        return cause_of(error)
     except psycopg.OperationalError:
         return "the database is out of reach"
     except psycopg.Error as error:

@@ -16,11 +16,23 @@ from psycopg.types.json import Jsonb
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 from pydantic_core import to_json
 
+from tgu_bridge.db.deadline import NoAnswer, deadline
+from tgu_bridge.liveness import note_progress
 from tgu_bridge.logs import describe
 
 # Classes of SQLSTATE that blame the data. Any other error may pass, so the call is tried again.
 REFUSALS = ("21", "22", "23", "54", "P0", "TG")
 RETRY_SECONDS = (0, 0.1, 0.5, 1)
+CONNECT_SECONDS = 5
+TIMEOUT_SECONDS = 30
+
+# Whatever the server's defaults are. pgmq needs standard strings, and the locking needs a new snapshot per statement.
+# The last four let the server drop a vanished pod, with its locks, within half a minute.
+SESSION_SETTINGS = """
+    set standard_conforming_strings = on; set default_transaction_isolation = 'read committed';
+    set timezone = 'UTC'; set extra_float_digits = 1; set array_nulls = on; set idle_session_timeout = 0;
+    set tcp_keepalives_idle = 10; set tcp_keepalives_interval = 5; set tcp_keepalives_count = 3;
+    set tcp_user_timeout = 25000"""
 
 T = TypeVar("T")
 Row = Any
@@ -31,7 +43,7 @@ def connection_options(url: str, application_name: str) -> dict[str, Any]:
     """The URL's options over defaults that notice a vanished server within half a minute."""
     defaults = {
         "application_name": application_name,
-        "connect_timeout": 5,
+        "connect_timeout": CONNECT_SECONDS,
         "keepalives_idle": 10,
         "keepalives_interval": 5,
         "keepalives_count": 3,
@@ -40,6 +52,12 @@ def connection_options(url: str, application_name: str) -> dict[str, Any]:
     # No prepared statements, for PgBouncer's sake. PL/pgSQL keeps the plans that matter.
     fixed = {"autocommit": True, "prepare_threshold": None, "client_encoding": "UTF8", "row_factory": namedtuple_row}
     return defaults | conninfo_to_dict(url) | fixed
+
+
+async def set_up_session(connection: psycopg.AsyncConnection[Row]) -> None:
+    """With SET, because PgBouncer refuses these as start-up options."""
+    async with deadline(connection, CONNECT_SECONDS):
+        await connection.execute(SESSION_SETTINGS)
 
 
 def as_jsonb(value: object) -> Jsonb:
@@ -63,13 +81,22 @@ def _statement(function: str, positional: int, names: tuple[str, ...]) -> sql.Co
 
 
 class Database:
-    def __init__(self, url: str, application_name: str, size: int = 6, context: AdaptContext | None = None) -> None:
+    def __init__(
+        self,
+        url: str,
+        application_name: str,
+        size: int = 6,
+        context: AdaptContext | None = None,
+        timeout_seconds: float = TIMEOUT_SECONDS,
+    ) -> None:
+        self.timeout_seconds = timeout_seconds
         # The pool's own back-off grows to minutes, so it gives up early and the next caller starts it afresh.
         self.pool = AsyncConnectionPool(
             kwargs=connection_options(url, application_name) | {"context": context},
             min_size=1,
             max_size=size,
-            timeout=5,
+            configure=set_up_session,
+            timeout=CONNECT_SECONDS,
             reconnect_timeout=2,
             open=False,
         )
@@ -82,12 +109,19 @@ class Database:
         await self.pool.close(timeout=1)
 
     @asynccontextmanager
-    async def connection(self) -> AsyncIterator[psycopg.AsyncConnection[Row]]:
+    async def connection(self, seconds: float | None = None) -> AsyncIterator[psycopg.AsyncConnection[Row]]:
+        """For at most `seconds`, or else the usual timeout."""
+        note_progress(CONNECT_SECONDS)
         connection = await self.pool.getconn()
         try:
-            yield connection
+            async with deadline(connection, seconds or self.timeout_seconds):
+                yield connection
+        except psycopg.errors.ReadOnlySqlTransaction:
+            # A session stays read-only after its database, or the address that it was opened at, has stopped being so.
+            await connection.close()
+            raise psycopg.OperationalError("the database is read-only") from None
         finally:
-            broken = connection.broken
+            broken = connection.closed
             await self.pool.putconn(connection)
             if broken:
                 # What broke one has most likely broken the idle ones too.
@@ -95,8 +129,11 @@ class Database:
 
     async def call(self, function: str, /, *arguments: object, **named: object) -> list[Row]:
         """The function's rows. Results come in binary, so the server's DateStyle does not matter."""
+        return await self.call_within(self.timeout_seconds, function, *arguments, **named)
+
+    async def call_within(self, seconds: float, function: str, /, *arguments: object, **named: object) -> list[Row]:
         statement = _statement(function, len(arguments), tuple(named))
-        async with self.connection() as connection:
+        async with self.connection(seconds) as connection:
             cursor = await connection.execute(statement, [*arguments, *named.values()], binary=True)
             return await cursor.fetchall()
 
@@ -105,13 +142,16 @@ class Database:
 
     async def call_with_retry(self, function: str, /, *arguments: object) -> list[Row]:
         """`call` until the database answers, for functions that are safe to repeat."""
-        pauses = iter(RETRY_SECONDS)
+        pauses, seconds = iter(RETRY_SECONDS), self.timeout_seconds
         while True:
             try:
-                return await self.call(function, *arguments)
+                return await self.call_within(seconds, function, *arguments)
             except psycopg.Error as error:
                 if is_refusal(error):
                     raise
+                if isinstance(error, NoAnswer):
+                    # The call may be merely slow, and must get through in the end.
+                    seconds = min(2 * seconds, 8 * self.timeout_seconds)
                 cause = "no connection" if isinstance(error, PoolTimeout) else cause_of(error)
                 log.warning("database call failed; trying again", function=function, cause=cause)
             await asyncio.sleep(next(pauses, RETRY_SECONDS[-1]))

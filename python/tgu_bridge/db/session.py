@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from typing import Self, TypeVar
 
 import psycopg
 
 from tgu_bridge.db.compatibility import schema_problem
-from tgu_bridge.db.connection import Database, Row, cause_of, connection_options
+from tgu_bridge.db.connection import CONNECT_SECONDS, Database, Row, cause_of, connection_options
+from tgu_bridge.db.deadline import deadline
 from tgu_bridge.errors import UserError
 from tgu_bridge.settings import DatabaseSettings, load
 from tgu_bridge.wire.text import printable
@@ -35,19 +36,24 @@ def explained(error: psycopg.Error) -> str:
 class Session(Database):
     def __init__(self, url: str) -> None:
         self.url = url
+        self.timeout_seconds = STATEMENT_SECONDS + CONNECT_SECONDS  # the server's own limit comes first
 
     async def __aenter__(self) -> Self:
         self.only_connection = await connect(self.url)
+        await self.only_connection.set_isolation_level(psycopg.IsolationLevel.READ_COMMITTED)
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self.only_connection.close()
 
     @asynccontextmanager
-    async def connection(self) -> AsyncIterator[psycopg.AsyncConnection[Row]]:
-        """In a transaction, which calls made inside it join. The limit is local, because a pooler would keep it."""
-        async with self.only_connection.transaction():
-            await self.only_connection.execute(f"set local statement_timeout = '{STATEMENT_SECONDS}s'")
+    async def connection(self, seconds: float | None = None) -> AsyncIterator[psycopg.AsyncConnection[Row]]:
+        """In a transaction, which calls made inside it join. Settings are local, or a pooler would keep them."""
+        limit = deadline(self.only_connection, seconds) if seconds else nullcontext()
+        async with limit, self.only_connection.transaction():
+            await self.only_connection.execute(
+                f"set local statement_timeout = '{STATEMENT_SECONDS}s'; set local standard_conforming_strings = on"
+            )
             yield self.only_connection
 
     async def call_with_retry(self, function: str, /, *arguments: object) -> list[Row]:

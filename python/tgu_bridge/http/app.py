@@ -1,8 +1,8 @@
 """Puts the routes together, and serves them."""
 
 import socket
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 
 import uvicorn
@@ -19,24 +19,33 @@ from tgu_bridge.http.guard import OPEN_PATHS, Guard
 from tgu_bridge.http.imaging import grid, requests
 from tgu_bridge.http.problems import report_problems
 from tgu_bridge.http.routing import JsonAsIs
-from tgu_bridge.settings import HttpSettings
+from tgu_bridge.liveness import Liveness
+from tgu_bridge.settings import DatabaseSettings, HttpSettings
 
 API_ROUTERS = (planning.router, requests.router, grid.router, console.router)
+MONITORING_SECONDS = 8
+"""A probe gets its answer before Kubernetes or Prometheus give up, after ten seconds."""
 
 
-@asynccontextmanager
-async def http_database(url: str, pod_id: str) -> AsyncIterator[Database]:
+def api_database(settings: DatabaseSettings, pod_id: str) -> Database:
     """A pool of its own, so that no number of readers delays a due plan."""
     context = AdaptersMap(adapters)
     context.register_loader("json", JsonAsIs)
-    async with Database(url, pod_id, size=4, context=context) as database:
-        yield database
+    return Database(settings.database_url.get_secret_value(), pod_id, 4, context, settings.database_timeout_seconds)
 
 
-def create_app(settings: HttpSettings, database: Database, routers: Sequence[APIRouter]) -> FastAPI:
+def monitoring_database(settings: DatabaseSettings, pod_id: str) -> Database:
+    """Another, so that no number of readers makes the pod unready. Gauges take one connection at most."""
+    seconds = min(settings.database_timeout_seconds, MONITORING_SECONDS)
+    return Database(settings.database_url.get_secret_value(), pod_id, size=2, timeout_seconds=seconds)
+
+
+def create_app(
+    settings: HttpSettings, routers: Sequence[APIRouter], *, api: Database, monitor: Database, liveness: Liveness
+) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(docs_url=None, redoc_url=None, redirect_slashes=False)
-    app.state.database = database
+    app.state.database, app.state.monitoring_database, app.state.liveness = api, monitor, liveness
     for router in (*routers, monitoring.router):
         app.include_router(router)
     app.add_middleware(Guard, settings=settings)

@@ -61,7 +61,13 @@ async def _database(request: Request) -> Database:
     return database
 
 
+async def _monitoring_database(request: Request) -> Database:
+    database: Database = request.app.state.monitoring_database
+    return database
+
+
 Db = Annotated[Database, Depends(_database)]
+MonitoringDb = Annotated[Database, Depends(_monitoring_database)]
 Limit = Annotated[int, Query(ge=1, le=1000, description="The most items in one page.")]
 
 

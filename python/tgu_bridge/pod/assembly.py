@@ -14,7 +14,8 @@ from pydantic_settings import BaseSettings
 
 from tgu_bridge.db.connection import Database, cause_of, connection_options
 from tgu_bridge.errors import UserError
-from tgu_bridge.http.app import API_ROUTERS, Server, bind, create_app, http_database
+from tgu_bridge.http.app import API_ROUTERS, Server, api_database, bind, create_app, monitoring_database
+from tgu_bridge.liveness import Liveness
 from tgu_bridge.pod.consumer import TopicConsumer
 from tgu_bridge.pod.heartbeat import beat, wait_for_schema
 from tgu_bridge.pod.issuer import Issuer
@@ -42,6 +43,8 @@ from tgu_bridge.settings import (
 )
 
 RESTART_SECONDS = 1
+STOPPED_SECONDS = 120
+"""A loop has stopped when it is this long overdue. One that calls Zeebe gets that call's time as well."""
 REPORT_GRACE_SECONDS = 10
 """How long after the last Zeebe call could have ended a stopping pod still tries to report it."""
 
@@ -80,7 +83,9 @@ class Pod(AsyncExitStack):
         self.id = f"{socket.gethostname()[:50]}-{secrets.token_hex(3)}"
         self.settings = load(DatabaseSettings)
         self.wakeups = Wakeups(self.settings.poll_seconds)
-        self.database = Database(self.settings.database_url.get_secret_value(), self.id, size=len(roles) + 3)
+        url, timeout = self.settings.database_url.get_secret_value(), self.settings.database_timeout_seconds
+        self.database = Database(url, self.id, size=len(roles) + 3, timeout_seconds=timeout)
+        self.liveness = Liveness(STOPPED_SECONDS)
         self.grace_seconds: float = REPORT_GRACE_SECONDS
 
     async def run(self) -> None:
@@ -107,14 +112,15 @@ class Pod(AsyncExitStack):
             log.info("stopped", unfinished_roles=len(stuck))
 
     async def keep_running(self, role: str, loop: Loop) -> None:
-        while await wait_for_schema(self.database, self.wakeups):
-            try:
-                await loop()
-            except psycopg.OperationalError as error:
-                log.warning("restarting", role=role, cause=cause_of(error))
-            except Exception:
-                log.exception("restarting", role=role)
-            await self.wakeups.pause(RESTART_SECONDS)
+        with self.liveness.watching(role):
+            while await wait_for_schema(self.database, self.wakeups):
+                try:
+                    await loop()
+                except (psycopg.OperationalError, psycopg.errors.ReadOnlySqlTransaction) as error:
+                    log.warning("restarting", role=role, cause=cause_of(error))
+                except Exception:
+                    log.exception("restarting", role=role)
+                await self.wakeups.pause(RESTART_SECONDS)
 
     async def open_roles(self) -> dict[str, Loop]:
         def worker(kind: JobKind) -> Loop:
@@ -142,6 +148,7 @@ class Pod(AsyncExitStack):
     async def open_issuer(self) -> Issuer:
         zeebe = await self.enter_async_context(Zeebe(load(ZeebeSettings)))
         self.grace_seconds = zeebe.settings.zeebe_timeout_seconds + REPORT_GRACE_SECONDS
+        self.liveness.patience_seconds = STOPPED_SECONDS + zeebe.settings.zeebe_timeout_seconds
         return Issuer(self.database, zeebe, self.wakeups, self.id)
 
     async def start_http(self) -> tuple[asyncio.Task[None], Server]:
@@ -150,7 +157,8 @@ class Pod(AsyncExitStack):
         if routers and settings.test_controller_enabled:
             routers.append(manual_router(await self.open_issuer(), await self.open_ballistics()))
         listener = bind(settings)
-        database = await self.enter_async_context(http_database(self.settings.database_url.get_secret_value(), self.id))
-        server = Server(create_app(settings, database, routers))
+        api = await self.enter_async_context(api_database(self.settings, self.id))
+        monitor = await self.enter_async_context(monitoring_database(self.settings, self.id))
+        server = Server(create_app(settings, routers, api=api, monitor=monitor, liveness=self.liveness))
         log.info("started", pod=self.id, roles=self.roles, http_port=listener.getsockname()[1])
         return asyncio.create_task(server.serve([listener])), server

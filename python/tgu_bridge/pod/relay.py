@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextvars import Context
 from functools import partial
 
 from confluent_kafka import KafkaError, KafkaException, Message, Producer
@@ -41,7 +42,8 @@ class Relay:
         self.producer = Producer(producer_properties(self.settings))
         with ClientThread() as thread:
             async with asyncio.TaskGroup() as group:
-                reports = group.create_task(self.serve_reports(thread))
+                # In a context of its own, so that its polls do not pass for the worker's progress.
+                reports = group.create_task(self.serve_reports(thread), context=Context())
                 await self.new_worker().run()
                 reports.cancel()
 

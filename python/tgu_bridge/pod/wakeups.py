@@ -7,6 +7,10 @@ from typing import Any
 
 import psycopg
 
+from tgu_bridge.db.connection import CONNECT_SECONDS
+from tgu_bridge.db.deadline import deadline
+from tgu_bridge.liveness import note_progress
+
 BUSY_SECONDS = 0.02
 """The pause when work is ready but another transaction has it locked."""
 
@@ -37,6 +41,7 @@ class Wakeups:
 
     async def sleep(self, work: str, seconds: float | None = None) -> None:
         """A wake-up that came since the last sleep ends this one at once, so none is missed."""
+        note_progress(self.poll_seconds)
         event = self.events[work]
         with suppress(TimeoutError):
             async with asyncio.timeout(self.poll_seconds if seconds is None else min(seconds, self.poll_seconds)):
@@ -46,13 +51,22 @@ class Wakeups:
 
     async def pause(self, seconds: float) -> None:
         """A sleep that only stopping ends early."""
+        note_progress(seconds)
         with suppress(TimeoutError):
             await asyncio.wait_for(self.stopping.wait(), seconds)
 
     async def listen(self, connection_options: dict[str, Any]) -> None:
         async with await psycopg.AsyncConnection.connect(**connection_options) as connection:
-            await connection.execute("listen tgu_work")
+
+            async def subscribe() -> None:
+                async with deadline(connection, CONNECT_SECONDS):
+                    await connection.execute("listen tgu_work")
+
+            await subscribe()
             self.wake_all()  # for whatever was announced while nobody listened
-            async for notice in connection.notifies():
-                if notice.payload in self.events:
-                    self.wake(notice.payload)
+            while True:
+                note_progress(self.poll_seconds)
+                async for notice in connection.notifies(timeout=self.poll_seconds):
+                    if notice.payload in self.events:
+                        self.wake(notice.payload)
+                await subscribe()  # again, because a stalled connection is as silent as a quiet one

@@ -10,6 +10,7 @@ from confluent_kafka import Consumer, KafkaException, Producer
 from pydantic import SecretStr
 
 from tgu_bridge.errors import UserError
+from tgu_bridge.liveness import note_progress
 from tgu_bridge.settings import KafkaSettings
 
 POLL_SECONDS = 0.2
@@ -72,4 +73,5 @@ class ClientThread(ThreadPoolExecutor):
         super().__init__(max_workers=1, thread_name_prefix="kafka")
 
     async def call(self, function: Callable[..., T], *arguments: object) -> T:
+        note_progress()
         return await asyncio.wrap_future(self.submit(function, *arguments))

@@ -8,6 +8,9 @@ from tgu_bridge.http.imaging.inputs import CellMapQuery, CellQuery, GridChange
 from tgu_bridge.http.imaging.outputs import FeatureCollection, GeoJsonResponse, GridSettings, PriorityCell
 from tgu_bridge.http.routing import Db, Page, json_response, new_router
 
+REBUILD_SECONDS = 600
+"""A rebuild reads every open request, so it may outlast the usual timeout."""
+
 router = new_router("/v1", "grid")
 
 
@@ -38,4 +41,5 @@ async def set_grid_settings(database: Db, change: GridChange) -> Response:
 @router.post("/grid/rebuild", response_model=GridSettings)
 async def rebuild_grid(database: Db) -> Response:
     """Lay the open requests on a grid of the set size, and answer when it is in force. A second at once is a 409."""
-    return json_response(await database.value("imaging.api_rebuild_grid"))
+    [(settings,)] = await database.call_within(REBUILD_SECONDS, "imaging.api_rebuild_grid")
+    return json_response(settings)
