@@ -60,3 +60,4 @@ revoke all on all routines in schema core from public;
 grant execute on function core.now, core.iso to tgu_reader, tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of core/basics: sqitch refuses two equal scripts.
