@@ -61,3 +61,4 @@ revoke all on all routines in schema ops from public;
 grant execute on function ops.diagnosis, ops.sample_spacecraft, ops.allowed_platforms to tgu_reader, tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of ops/diagnosis: sqitch refuses two equal scripts.
