@@ -80,3 +80,4 @@ revoke all on all routines in schema ops from public;
 grant execute on routine ops.tick, ops.run_step to tgu_operator, tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of ops/tick: sqitch refuses two equal scripts.

@@ -1,0 +1,7 @@
+begin;
+
+drop procedure ops.tick;
+drop function ops.run_step;
+drop function ops.prune;
+
+commit;
