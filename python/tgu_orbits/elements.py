@@ -1,4 +1,4 @@
-"""Reads orbital elements: TLE, or OMM as JSON, CSV or XML. The content tells which, not the file's name."""
+"""Reads orbital elements: TLE, or OMM as JSON, CSV, XML or KVN. The content tells which, not the name."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -17,6 +17,7 @@ from tgu_orbits.spacecraft import Spacecraft, mean_orbit
 
 MAX_MEBIBYTES = 64
 MAX_ELEMENT_SETS = 200_000
+KVN_HEAD = 10_000  # characters in which a KVN file shows what it is
 
 _ID = r"(?:[A-HJ-NP-Z]\d{4}|[ \d]{4}\d)"  # Alpha-5 or plain
 _ANGLE = r"[ \d]{3}\.\d{4}"
@@ -31,13 +32,17 @@ TLE_LINE = re.compile(r"[12] +(?:[A-Z\d]\d{4}|\d+[A-Z]? .*\d\.\d)")  # meant as 
 
 
 def read_elements(path: Path) -> list[Spacecraft]:
-    """The file's spacecraft, in its order. Of several element sets for one spacecraft, the latest counts."""
     with blame(path):
-        found = list(islice(_parse(files.read_text(path, MAX_MEBIBYTES)), MAX_ELEMENT_SETS + 1))
-        if not found:
-            raise ValueError("no elements found: expected TLE lines, or OMM as JSON, CSV or XML")
-        if len(found) > MAX_ELEMENT_SETS:
-            raise ValueError(f"more than the limit of {MAX_ELEMENT_SETS} element sets")
+        return parse_elements(files.read_text(path, MAX_MEBIBYTES))
+
+
+def parse_elements(text: str) -> list[Spacecraft]:
+    """The spacecraft in the text's order. Of several element sets for one spacecraft, the latest counts."""
+    found = list(islice(_parse(text), MAX_ELEMENT_SETS + 1))
+    if not found:
+        raise ValueError("no elements found: expected TLE lines, or OMM as JSON, CSV, XML or KVN")
+    if len(found) > MAX_ELEMENT_SETS:
+        raise ValueError(f"more than the limit of {MAX_ELEMENT_SETS} element sets")
     latest: dict[int, Spacecraft] = {}
     for craft in found:
         if craft.norad_id not in latest or craft.epoch > latest[craft.norad_id].epoch:
@@ -46,10 +51,12 @@ def read_elements(path: Path) -> list[Spacecraft]:
 
 
 def _parse(text: str) -> Iterator[Spacecraft]:
-    if re.match(r"\s*(\{|\[\s*[\[{\]])", text):
-        return _from_omm(_json_records(text))
+    if files.is_json(text):
+        return _from_omm(files.json_records(text))
     if re.match(r"\s*<", text):
         return _from_omm(_xml_records(text))
+    if re.search(r"(?im)^[^\S\n]*(CCSDS_OMM_VERS|MEAN_MOTION)[^\S\n]*=", text[:KVN_HEAD]):
+        return _from_omm(_kvn_records(text))
     table = files.read_table(text, lambda names: "meanmotion" in names or "noradcatid" in names)
     return _from_tle(text) if table is None else _from_omm(table)
 
@@ -64,6 +71,7 @@ def _from_tle(text: str) -> Iterator[Spacecraft]:
             continue
         with blame(f"line {at}"):
             _check_tle_line(line, "1")
+            _check_ephemeris_type(line[62].strip())
         at, second = next(lines, (at + 1, ""))
         with blame(f"line {at}"):
             _check_tle_line(second, "2")
@@ -85,12 +93,30 @@ def _check_tle_line(line: str, kind: str) -> None:
         raise ValueError(f"the checksum is {line[68]}, but the line adds up to {checksum}")
 
 
-def _json_records(text: str) -> Iterator[Record]:
-    document = files.parse_json(text)
-    for at, item in enumerate(document if isinstance(document, list) else [document], 1):
-        with blame(f"object {at}"):
-            fields = files.named_fields(item)
-        yield f"object {at}", fields
+def _check_ephemeris_type(written: str) -> None:
+    """0 is what catalogues write for SGP4, and 2 and 3 name it. The numbers of another theory mean other things."""
+    if written.removesuffix(".0") not in ("", "0", "2", "3", "SGP4"):
+        theory = " (SGP4-XP)" if written == "4" else ""
+        raise ValueError(f"the ephemeris type is {written:.20}{theory}, and only SGP4 elements can be used")
+
+
+def _kvn_records(text: str) -> Iterator[Record]:
+    """A message ends where a keyword comes again."""
+    began = 0
+    fields: dict[str, Any] = {}
+    for at, line in enumerate(text.split("\n"), 1):
+        if not line.strip() or line.lstrip().upper().startswith(("COMMENT", "#")):
+            continue
+        keyword, equals, value = line.partition("=")
+        if not equals and fields:
+            raise ValueError(f"line {at}: expected KEYWORD = value")
+        if (name := files.field_name(keyword)) in fields:
+            yield f"the message at line {began}", fields
+            fields = {}
+        if equals:
+            began = began if fields else at
+            fields[name] = re.sub(r"\[[^\[]*\]$", "", value.strip())  # without its unit
+    yield f"the message at line {began}", fields
 
 
 def _xml_records(text: str) -> Iterator[Record]:
@@ -113,10 +139,8 @@ def _omm_spacecraft(fields: dict[str, Any]) -> Spacecraft:
     theory = text_of(fields, "MEAN_ELEMENT_THEORY")
     if theory.upper() not in ("", "SGP4", "SGP/SGP4", "TLE"):
         raise ValueError(f"MEAN_ELEMENT_THEORY is {theory!r:.40}, and only SGP4 elements can be used")
-    written_id = text_of(fields, "NORAD_CAT_ID")
-    if not (digits := re.fullmatch(r"(\d{1,9})(\.0)?", written_id)):
-        raise ValueError(f"NORAD_CAT_ID is {written_id!r:.40}, not a whole number of up to nine digits")
-    norad_id = int(digits[1])
+    _check_ephemeris_type(text_of(fields, "EPHEMERIS_TYPE"))
+    norad_id = files.norad_id(fields, "NORAD_CAT_ID")
     orbit = mean_orbit(
         _epoch(text_of(fields, "EPOCH")),
         revolutions_per_day=number(fields, "MEAN_MOTION", 0.001, 20),

@@ -1,4 +1,4 @@
-"""What the element and station readers share: bounded text, tables as spreadsheets save them, and numbers."""
+"""What the readers of files share: bounded text, tables as spreadsheets save them, and numbers."""
 
 import csv
 import io
@@ -9,10 +9,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from sgp4.alpha5 import from_alpha5
+
 from tgu_bridge.errors import UserError
 
 SEPARATORS = ";\t,|"
 MAX_TITLE_LINES = 50
+TOTALS = ("total", "totals", "subtotal", "grandtotal", "итого", "всего")
 
 # Where in the file a record stands ("line 3"), and its values by `field_name`.
 Record = tuple[str, dict[str, Any]]
@@ -28,18 +31,34 @@ def blame(place: object) -> Iterator[None]:
 
 
 def read_text(path: Path, max_mebibytes: int) -> str:
-    limit = max_mebibytes * 2**20
     try:
         with path.open("rb") as file:
-            content = file.read(limit + 1)
-        if len(content) > limit:
-            raise ValueError(f"larger than the limit of {max_mebibytes} MiB")
-        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+            return decode(file.read(max_mebibytes * 2**20 + 1), max_mebibytes)
     except OSError as error:
         raise ValueError(error.strerror) from None
+
+
+def decode(content: bytes, max_mebibytes: int) -> str:
+    if len(content) > max_mebibytes * 2**20:
+        raise ValueError(f"larger than the limit of {max_mebibytes} MiB")
+    try:
+        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise ValueError(f"line {line}: not UTF-8; save the file as UTF-8") from None
+
+
+def is_json(text: str) -> bool:
+    return bool(re.match(r"\s*(\{|\[\s*[\[{\]])", text))
+
+
+def json_records(text: str) -> Iterator[Record]:
+    """A list of objects, or one alone."""
+    document = parse_json(text)
+    for at, item in enumerate(document if isinstance(document, list) else [document], 1):
+        with blame(f"object {at}"):
+            fields = named_fields(item)
+        yield f"object {at}", fields
 
 
 def parse_json(text: str) -> Any:
@@ -85,11 +104,37 @@ def name_cells(rows: Iterator[tuple[int, list[str]]], names: list[str]) -> Itera
         raise ValueError(f"two columns are named {repeated}")
     for line, cells in rows:
         is_comment = cells[0].startswith("#") and not any(cells[1:])
-        if is_comment or all(field_name(cell) == name for cell, name in zip(cells, names, strict=False)):
+        if (
+            is_comment
+            or _is_total(cells)
+            or all(field_name(cell) == name for cell, name in zip(cells, names, strict=False))
+        ):
             continue
         if any(cells[len(names) :]):
             raise ValueError(f"line {line}: {len(cells)} values for {len(names)} columns")
         yield f"line {line}", dict(zip(names, cells, strict=False))
+
+
+def _is_total(cells: list[str]) -> bool:
+    """The row of sums that a spreadsheet adds under a table."""
+    return field_name(next(filter(None, cells))) in TOTALS
+
+
+def by_column(fields: Mapping[str, Any], columns: Mapping[str, tuple[str, ...]]) -> dict[str, Any]:
+    """Each column's value under the first of its spellings that the record has."""
+    return {
+        field_name(column): next((fields[name] for name in spellings if name in fields), None)
+        for column, spellings in columns.items()
+    }
+
+
+def norad_id(fields: Mapping[str, Any], name: str) -> int:
+    written = text_of(fields, name)
+    if re.fullmatch(r"[A-HJ-NP-Z]\d{4}", written):
+        return int(from_alpha5(written))
+    if not (digits := re.fullmatch(r"(\d{1,9})([.,]0)?", written)):
+        raise ValueError(f"{name} is {written!r:.40}, not a whole number of up to nine digits")
+    return int(digits[1])
 
 
 def text_of(fields: Mapping[str, Any], name: str) -> str:

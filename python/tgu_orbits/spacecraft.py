@@ -1,6 +1,7 @@
 """A spacecraft, and where SGP4 puts it over the WGS84 Earth."""
 
 import math
+import time
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
@@ -16,6 +17,8 @@ EQUATORIAL_RADIUS_KM = 6378.137
 ECCENTRICITY_SQUARED = 6.69437999014e-3
 UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 UNIX_EPOCH_JULIAN = 2440587.5
+J2000_DAY = 10_957.5  # since the Unix epoch
+EARTH_ROTATION = 7.292115e-5  # radians a second
 SGP4_EPOCH = datetime(1949, 12, 31, tzinfo=UTC)
 
 
@@ -33,20 +36,22 @@ class Spacecraft:
 
     def positions(self, seconds: Floats | Integers) -> Floats:
         """Earth-fixed x, y and z in km, a row for each Unix time; NaN where SGP4 fails or the orbit has decayed."""
-        days = seconds / DAY
-        errors, inertial, _ = self.orbit.sgp4_array(np.full(len(days), UNIX_EPOCH_JULIAN), days)
-        # Greenwich mean sidereal time (IAU 1982), with UTC for UT1: under 0.5 km off at the equator.
-        since_2000 = days - 10_957.5
-        angle = np.radians(280.46061837 + 360.98564736629 * since_2000 + 0.000387933 * (since_2000 / 36_525) ** 2)
-        cos, sin = np.cos(angle), np.sin(angle)
-        x, y, z = inertial.T
-        fixed: Floats = np.column_stack([cos * x + sin * y, cos * y - sin * x, z])
-        fixed[errors != 0] = np.nan
-        return fixed
+        return earth_fixed(self._inertial(seconds)[0], sidereal_angle(seconds))
+
+    def states(self, seconds: Floats | Integers) -> tuple[Floats, Floats]:
+        """`positions`, and Earth-fixed velocities in km/s."""
+        positions, velocities = earth_fixed(np.stack(self._inertial(seconds)), sidereal_angle(seconds))
+        velocities[:, :2] += EARTH_ROTATION * positions[:, 1::-1] * [1, -1]
+        return positions, velocities
+
+    def _inertial(self, seconds: Floats | Integers) -> tuple[Floats, Floats]:
+        errors, positions, velocities = self.orbit.sgp4_array(np.full(len(seconds), UNIX_EPOCH_JULIAN), seconds / DAY)
+        positions[errors != 0] = np.nan
+        return positions, velocities
 
     def survives_until(self, second: float) -> bool:
         """Long after a decay SGP4 stops reporting errors and returns nonsense, so look along the whole way."""
-        distances = np.linalg.norm(self.positions(np.linspace(self.epoch.timestamp(), second, 48)), axis=1)
+        distances = np.linalg.norm(self._inertial(np.linspace(self.epoch.timestamp(), second, 48))[0], axis=1)
         return bool((distances < 1.5 * (1 + self.orbit.alta) * EQUATORIAL_RADIUS_KM).all())
 
 
@@ -68,6 +73,17 @@ def mean_orbit(
     motion = revolutions_per_day * math.tau / 1440
     orbit.sgp4init(WGS72, "i", 0, days, drag, 0, 0, eccentricity, *angles, motion, math.radians(ascending_node))
     return orbit
+
+
+def sidereal_angle(seconds: Floats | Integers) -> Floats:
+    """Greenwich mean sidereal time (IAU 1982) in radians, with UTC for UT1: under 0.5 km off at the equator."""
+    days = seconds / DAY - J2000_DAY
+    return np.radians(280.46061837 + 360.98564736629 * days + 0.000387933 * (days / 36_525) ** 2)
+
+
+def earth_fixed(inertial: Floats, angle: Floats) -> Floats:
+    cos, sin, x, y = np.cos(angle), np.sin(angle), inertial[..., 0], inertial[..., 1]
+    return np.stack([cos * x + sin * y, cos * y - sin * x, inertial[..., 2]], axis=-1)
 
 
 def vertical(longitude: Floats, latitude: Floats) -> Floats:
@@ -97,3 +113,7 @@ def below(positions: Floats) -> tuple[Floats, Floats]:
 
 def moment(second: float) -> datetime:
     return UNIX_EPOCH + timedelta(seconds=float(second))
+
+
+def iso(second: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(second))

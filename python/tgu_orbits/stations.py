@@ -1,4 +1,4 @@
-"""Reads ground stations: CSV (id, latitude, longitude, optional mask) or GeoJSON points with a name."""
+"""Reads ground stations: CSV or a JSON list (id, latitude, longitude, optional mask), or named GeoJSON points."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ COLUMNS = {
     "id": ("id", "stationid", "kppid", "station", "name", "stationname"),
     "latitude": ("latitude", "lat", "latitudedeg", "latdeg"),
     "longitude": ("longitude", "lon", "lng", "long", "longitudedeg", "londeg"),
-    "mask": ("mask", "maskdeg", "elevationmask", "elevationmaskdeg", "minelevation", "minelevationdeg"),
+    "mask": ("mask", "maskdeg", "elevationmask", "elevationmaskdeg", "minelevation", "minelevationdeg", "minhorizon"),
 }
 
 
@@ -34,7 +34,7 @@ def read_stations(path: Path) -> list[Station]:
     stations: dict[str, Station] = {}
     with blame(path):
         text = files.read_text(path, MAX_MEBIBYTES)
-        for place, fields in _geojson_records(text) if re.match(r"\s*[{\[]", text) else _csv_records(text):
+        for place, fields in _json_records(text) if files.is_json(text) else _csv_records(text):
             with blame(place):
                 station = _station(fields)
                 if stations.setdefault(station.id, station) != station:
@@ -47,10 +47,7 @@ def read_stations(path: Path) -> list[Station]:
 
 
 def _station(fields: dict[str, Any]) -> Station:
-    values = {
-        column: next((fields[name] for name in spellings if name in fields), None)
-        for column, spellings in COLUMNS.items()
-    }
+    values = files.by_column(fields, COLUMNS)
     if not (station_id := text_of(values, "id")):
         raise ValueError("the station has no id or name")
     if not station_id.isprintable():
@@ -72,20 +69,26 @@ def _csv_records(text: str) -> Iterator[Record]:
         _, first = next(files.read_rows(lines, separator), (0, []))
         if len(first) >= 3 and re.search(r"\d", first[1]):
             return files.name_cells(files.read_rows(lines, separator), list(COLUMNS))
-    raise ValueError("no stations found: expected GeoJSON, or CSV with the columns id, latitude and longitude")
+    raise ValueError("no stations found: expected GeoJSON, or JSON or CSV with the columns id, latitude and longitude")
 
 
-def _geojson_records(text: str) -> Iterator[Record]:
+def _json_records(text: str) -> Iterator[Record]:
     document = files.parse_json(text)
-    features = document.get("features", [document]) if isinstance(document, dict) else document
-    if not isinstance(features, list):
-        raise ValueError("features is not a list")
-    for at, feature in enumerate(features, 1):
-        with blame(f"feature {at}"):
-            match feature:
-                case {"geometry": {"type": "Point", "coordinates": [longitude, latitude, *_]}}:
-                    fields = named_fields(feature.get("properties") or {})
-                case _:
-                    raise ValueError("not a GeoJSON Feature with a Point")
-        name = text_of(fields, "name") or text_of(fields, "id") or feature.get("id")
-        yield f"feature {at}", fields | {"id": name, "latitude": latitude, "longitude": longitude}
+    items = document.get("features", document.get("stations", [document])) if isinstance(document, dict) else document
+    if not isinstance(items, list):
+        raise ValueError("expected a list of stations or features")
+    for at, item in enumerate(items, 1):
+        is_feature = isinstance(item, dict) and ("geometry" in item or "coordinates" in item)
+        place = f"{'feature' if is_feature else 'object'} {at}"
+        with blame(place):
+            fields = _feature_fields(item) if is_feature else named_fields(item)
+        yield place, fields
+
+
+def _feature_fields(feature: dict[str, Any]) -> dict[str, Any]:
+    match feature:
+        case {"geometry": {"type": "Point", "coordinates": [longitude, latitude, *_]}}:
+            fields = named_fields(feature.get("properties") or {})
+            name = text_of(fields, "name") or text_of(fields, "id") or feature.get("id")
+            return fields | {"id": name, "latitude": latitude, "longitude": longitude}
+    raise ValueError("not a GeoJSON Feature with a Point")
