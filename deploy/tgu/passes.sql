@@ -74,3 +74,4 @@ grant select on tgu.outage_in_force to tgu_reader;
 grant execute on function tgu.usable_parts, tgu.upload_pass to tgu_reader;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/passes: sqitch refuses two equal scripts.
