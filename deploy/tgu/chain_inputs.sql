@@ -18,14 +18,6 @@ cross join lateral (
 comment on view tgu.committed_end is
   'Where each spacecraft''s latest committed plan ends, which is where its chain begins.';
 
-create type tgu.chain_input as (
-  key text, lease uuid, lease_seconds integer, alone boolean, revision bigint, now timestamptz,
-  target interval, delta interval, lead interval, tolerance interval,
-  pass_kpp_ids text[], pass_starts timestamptz[], pass_ends timestamptz[],
-  planned_starts timestamptz[], planned_ends timestamptz[], planned_kpp_ids text[], planned_end_kpp_ids text[],
-  first_is_reopened boolean, spent_starts timestamptz[], committed_end timestamptz, committed_end_kpp_id text,
-  stations_out text[]);
-
 -- One statement, so the revision belongs to exactly these inputs.
 create or replace function tgu.inputs_for(p_claims core.claim[]) returns setof tgu.chain_input
 language plpgsql stable as $$
@@ -104,3 +96,4 @@ grant execute on function tgu.chain_inputs to tgu_reader, tgu_bridge;
 grant execute on function tgu.claim_rebuilds to tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/chain_inputs: sqitch refuses two equal scripts.
