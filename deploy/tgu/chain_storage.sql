@@ -1,9 +1,6 @@
 -- Storing a calculated chain.
 begin;
 
-create type tgu.link as (start_time timestamptz, end_time timestamptz, kpp_id text, end_kpp_id text);
-create type tgu.calculated_chain as (key text, lease uuid, revision bigint, links tgu.link[]);
-
 create or replace function tgu.is_sound_chain(p_spacecraft_id text, p_links tgu.link[]) returns boolean
 language plpgsql stable as $$
 begin
@@ -103,3 +100,4 @@ revoke all on all routines in schema tgu from public;
 grant execute on function tgu.store_chains to tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/chain_storage: sqitch refuses two equal scripts.
