@@ -1,0 +1,4 @@
+begin;
+
+commit;
+-- DELETE THIS LINE at the first edit of tgu/fleet_job: sqitch refuses two equal scripts.
