@@ -138,3 +138,4 @@ grant select on tgu.schedule_end, tgu.schedule, tgu.fleet, tgu.passes, tgu.histo
   to tgu_reader;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/views: sqitch refuses two equal scripts.
