@@ -117,3 +117,4 @@ grant execute on function
 to tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of imaging/grid_api: sqitch refuses two equal scripts.
