@@ -55,11 +55,52 @@ return st_area(p_piece) <= 2e-6 * st_perimeter(p_piece) and st_isempty(st_buffer
 comment on function imaging.is_sliver is
   'Nowhere wider than about 22 cm: what rounding leaves between abutting footprints.';
 
+create or replace function imaging.clip_in_halves(p_shape geometry) returns geometry
+language plpgsql immutable parallel safe set search_path from current as $$
+declare
+  v_box constant box3d := box3d(p_shape);
+  -- Just off the middle, where a symmetric shape has vertices.
+  v_x constant double precision := st_xmin(v_box) * 0.4987 + st_xmax(v_box) * 0.5013;
+  v_y constant double precision := st_ymin(v_box) * 0.4987 + st_ymax(v_box) * 0.5013;
+  v_wide constant boolean := st_xmax(v_box) - st_xmin(v_box) > st_ymax(v_box) - st_ymin(v_box);
+begin
+  if st_npoints(p_shape) <= 128 or st_length(st_boundingdiagonal(p_shape)) < 1e-4 then
+    return p_shape;
+  end if;
+  return st_collectionextract(st_collect(
+    imaging.clip_in_halves(st_clipbybox2d(p_shape, case when v_wide
+      then st_makeenvelope(-999, -999, v_x, 999) else st_makeenvelope(-999, -999, 999, v_y) end)),
+    imaging.clip_in_halves(st_clipbybox2d(p_shape, case when v_wide
+      then st_makeenvelope(v_x, -999, 999, 999) else st_makeenvelope(-999, v_y, 999, 999) end))), 3);
+end $$;
+comment on function imaging.clip_in_halves is 'Polygons halved until they are small. The pieces may be invalid.';
+
+-- st_subdivide takes 35 times as long for ten times the vertices of a ragged outline, because each of its cuts looks
+-- for crossings among all the edges. Clipping does not, and is right for nearly every shape.
+create or replace function imaging.precut(p_shape geometry) returns geometry
+language plpgsql immutable set search_path from current as $$
+declare
+  v_pieces geometry;
+begin
+  v_pieces := imaging.clip_in_halves(p_shape);
+  if abs(st_area(v_pieces) - st_area(p_shape)) <= 1e-10 * st_area(p_shape)
+    and not exists (select from st_dump(v_pieces) piece where not (st_isvaliddetail(piece.geom)).valid)
+  then
+    return v_pieces;
+  end if;
+  return p_shape;
+exception when internal_error then
+  return p_shape;
+end $$;
+comment on function imaging.precut is 'Polygons in small valid pieces, or as they were if clipping spoils them.';
+
 create or replace function imaging.tiles_of(p_shape geometry) returns table (shape geometry)
-language sql immutable parallel safe rows 2
+language sql immutable rows 2
 begin atomic
   select t.shape
-  from (select st_subdivide(st_collectionextract(p_shape, 3), 128) as shape) t
+  from (
+    select st_subdivide(case when st_npoints(p.shape) > 1000 then imaging.precut(p.shape) else p.shape end, 128)
+    from (select st_collectionextract(p_shape, 3) as shape offset 0) p) t (shape)
   where not imaging.is_sliver(t.shape);
 end;
 comment on function imaging.tiles_of is 'A shape as polygons of at most 128 vertices, without slivers.';
@@ -68,4 +109,3 @@ revoke all on all routines in schema imaging from public;
 grant execute on function imaging.area_km2 to tgu_reader;
 
 commit;
--- DELETE THIS LINE at the first edit of imaging/geometry: sqitch refuses two equal scripts.

@@ -64,6 +64,9 @@ begin atomic
 end;
 comment on function imaging.tiles_of is 'A shape as polygons of at most 128 vertices, without slivers.';
 
+drop function imaging.precut;
+drop function imaging.clip_in_halves;
+
 revoke all on all routines in schema imaging from public;
 grant execute on function imaging.area_km2 to tgu_reader;
 

@@ -3,6 +3,10 @@ begin;
 call imaging.find_postgis();
 
 drop function imaging.read_footprint;
+drop function imaging.read_area;
+drop function imaging.require_marks_inside;
+drop function imaging.unite_features;
+drop function imaging.unite_crowded;
 
 create or replace function imaging.require_wgs84(p_crs text, p_field text) returns void
 language plpgsql as $$

@@ -3,6 +3,14 @@
 begin;
 call imaging.find_postgis();
 
+drop function imaging.polygon_region;
+drop function imaging.is_plain;
+drop function imaging.ring_region;
+drop function imaging.fold_onto_map;
+drop function imaging.require_one_reading;
+drop function imaging.is_box;
+drop function imaging.closed_ring;
+
 create or replace function imaging.unwrap(p_ring geometry) returns geometry
 language sql immutable
 begin atomic

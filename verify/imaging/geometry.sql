@@ -7,6 +7,8 @@ select 'imaging.measure(geometry)'::regprocedure;
 select 'imaging.area_km2(geometry)'::regprocedure;
 select 'imaging.overlap(geometry, geometry)'::regprocedure;
 select 'imaging.is_sliver(geometry)'::regprocedure;
+select 'imaging.clip_in_halves(geometry)'::regprocedure;
+select 'imaging.precut(geometry)'::regprocedure;
 select 'imaging.tiles_of(geometry)'::regprocedure;
 
 rollback;
