@@ -167,3 +167,4 @@ grant execute on function ops.retry_job, ops.retry_jobs, ops.refresh_fleet, ops.
   ops.dismiss_dead_letter, ops.dismiss_dead_letters, ops.dismiss_flag, ops.enable_issuing to tgu_operator;
 
 commit;
+-- DELETE THIS LINE at the first edit of ops/verbs: sqitch refuses two equal scripts.

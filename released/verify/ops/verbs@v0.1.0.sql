@@ -1,0 +1,11 @@
+select 'ops.revive_jobs(core.job_kind, text[])'::regprocedure;
+select 'ops.retry_job(core.job_kind, text)'::regprocedure;
+select 'ops.retry_jobs(core.job_kind)'::regprocedure;
+select 'ops.refresh_fleet()'::regprocedure;
+select 'ops.lock_refused_event(bigint)'::regprocedure;
+select 'ops.retry_event(bigint)'::regprocedure;
+select 'ops.discard_event(bigint, text)'::regprocedure;
+select 'ops.dismiss_dead_letter(bigint, text)'::regprocedure;
+select 'ops.dismiss_dead_letters(text, bigint, text)'::regprocedure;
+select 'ops.dismiss_flag(bigint, text)'::regprocedure;
+select 'ops.enable_issuing(text)'::regprocedure;
