@@ -9,15 +9,18 @@ drop function if exists imaging.read_area(text, text, boolean), imaging.parse_po
 create or replace function imaging.unite_crowded(p_regions geometry[], p_field text) returns geometry
 language plpgsql set search_path from current as $$
 declare
-  v_half  constant integer := cardinality(p_regions) / 2;
-  v_parts geometry[] := p_regions;
+  v_half   constant integer := cardinality(p_regions) / 2;
+  v_parts  geometry[] := p_regions;
+  v_united geometry;
 begin
   if v_half > 8 then
     v_parts := array[
       imaging.unite_crowded(p_regions[:v_half], p_field), imaging.unite_crowded(p_regions[v_half + 1:], p_field)];
   end if;
   perform imaging.refuse_if_crowded(imaging.is_crowded(st_collect(v_parts), p_spare_pairs => 50000), p_field);
-  return st_union(v_parts);
+  v_united := st_union(v_parts);
+  perform imaging.refuse_if_crowded(st_npoints(v_united) > 20000 + 2 * st_npoints(st_collect(p_regions)), p_field);
+  return v_united;
 end $$;
 
 create or replace function imaging.unite_features(
