@@ -72,6 +72,18 @@ create type tgu.link as (
   end_kpp_id text
 );
 
+create type tgu.lookup_result as (
+  key text,
+  lease uuid,
+  attempt_id uuid,
+  instance_keys bigint[],
+  instance_state text,
+  incident text,
+  error text
+);
+comment on type tgu.lookup_result is
+  'What Camunda''s search said of an attempt. instance_keys is null for a miss.';
+
 create type tgu.plan_status as enum (
   'PLANNED',
   'ISSUING',
@@ -105,15 +117,7 @@ create type tgu.platform as (
   active boolean
 );
 
-create type tgu.settlement as (
-  attempt_id uuid,
-  status tgu.attempt_status,
-  finished_at timestamp with time zone,
-  event_id uuid,
-  reason text
-);
-
-create type tgu.start_order as (
+create type tgu.process_start as (
   attempt_id uuid,
   plan_id uuid,
   spacecraft_id text,
@@ -121,10 +125,21 @@ create type tgu.start_order as (
   end_time timestamp with time zone,
   kpp_id text,
   late_seconds double precision,
-  start_within_seconds double precision
+  start_within_seconds double precision,
+  contact_start timestamp with time zone,
+  contact_end timestamp with time zone,
+  message_ttl_seconds double precision
 );
-comment on type tgu.start_order is
-  'One process to start. A pod that was frozen for longer than start_within_seconds reports NOT_SENT instead.';
+comment on type tgu.process_start is
+  'One process to start: by a message if message_ttl_seconds is set. late_seconds is null for a resend. A pod that was frozen for longer than start_within_seconds reports NOT_SENT instead.';
+
+create type tgu.settlement as (
+  attempt_id uuid,
+  status tgu.attempt_status,
+  finished_at timestamp with time zone,
+  event_id uuid,
+  reason text
+);
 
 create type tgu.start_report as (
   attempt_id uuid,
@@ -152,13 +167,26 @@ create table tgu.plan_issue_attempt (
   created_at timestamp with time zone not null default core.now(),
   updated_at timestamp with time zone not null default core.now(),
   is_open boolean generated always as (status = ANY (ARRAY['STARTING'::tgu.attempt_status, 'STARTED'::tgu.attempt_status, 'AMBIGUOUS'::tgu.attempt_status])) stored,
+  by_message boolean not null default false,
+  sends integer not null default 1,
+  resend_at timestamp with time zone generated always as (
+CASE
+    WHEN by_message AND status = 'STARTING'::tgu.attempt_status THEN report_by
+    ELSE NULL::timestamp with time zone
+END) stored,
+  looked_up_at timestamp with time zone,
+  instance_state text,
+  incident text,
+  lookup_error text,
   constraint plan_issue_attempt_pkey PRIMARY KEY (attempt_id),
+  constraint only_a_message_is_sent_again CHECK (sends = 1 OR by_message AND sends > 1),
   constraint plan_issue_attempt_attempt_no_check CHECK (attempt_no > 0),
   constraint plan_issue_attempt_plan_id_fkey FOREIGN KEY (plan_id) REFERENCES tgu.planned_plan(plan_id) ON DELETE CASCADE,
   constraint settled_attempt_says_when CHECK (is_open = (finished_at IS NULL)),
   constraint uq_plan_issue_attempt_no UNIQUE (plan_id, attempt_no)
 ) with (fillfactor=80, autovacuum_vacuum_scale_factor=0.01);
 CREATE UNIQUE INDEX one_open_attempt_per_spacecraft ON tgu.plan_issue_attempt USING btree (spacecraft_id) WHERE is_open;
+CREATE INDEX plan_issue_attempt_resend ON tgu.plan_issue_attempt USING btree (resend_at) WHERE resend_at IS NOT NULL;
 CREATE TRIGGER record_change AFTER UPDATE ON tgu.plan_issue_attempt REFERENCING OLD TABLE AS old_attempts NEW TABLE AS new_attempts FOR EACH STATEMENT EXECUTE FUNCTION tgu.record_attempt_changes();
 CREATE TRIGGER record_creation AFTER INSERT ON tgu.plan_issue_attempt REFERENCING NEW TABLE AS new_attempts FOR EACH STATEMENT EXECUTE FUNCTION tgu.record_new_attempts();
 comment on table tgu.plan_issue_attempt is
@@ -173,6 +201,20 @@ comment on column tgu.plan_issue_attempt.start_error is
   'What the gateway said, if not success.';
 comment on column tgu.plan_issue_attempt.decision_reason is
   'The decision''s reason, or the operator''s note.';
+comment on column tgu.plan_issue_attempt.by_message is
+  'How it was first started. It keeps that way.';
+comment on column tgu.plan_issue_attempt.sends is
+  'How many times a pod was told to send it.';
+comment on column tgu.plan_issue_attempt.resend_at is
+  'When its message is sent again, if that is before the cutoff.';
+comment on column tgu.plan_issue_attempt.looked_up_at is
+  'When Camunda''s search was last asked about it.';
+comment on column tgu.plan_issue_attempt.instance_state is
+  'The state in which the search last showed its instance, such as ACTIVE, COMPLETED or TERMINATED.';
+comment on column tgu.plan_issue_attempt.incident is
+  'The incident that its instance then had.';
+comment on column tgu.plan_issue_attempt.lookup_error is
+  'Why the last search failed.';
 
 create table tgu.planned_plan (
   plan_id uuid not null default core.new_id(),
@@ -206,6 +248,7 @@ create table tgu.planned_plan (
 ) with (fillfactor=80, autovacuum_vacuum_scale_factor=0.01);
 CREATE INDEX planned_plan_contact ON tgu.planned_plan USING btree (kpp_id, contact_end) WHERE is_planned OR is_committed;
 CREATE INDEX planned_plan_end ON tgu.planned_plan USING btree (end_time);
+CREATE INDEX planned_plan_next_contact ON tgu.planned_plan USING btree (contact_start) WHERE is_planned;
 CREATE INDEX planned_plan_waiting ON tgu.planned_plan USING btree (start_time) WHERE is_planned;
 CREATE TRIGGER fill_contact BEFORE INSERT ON tgu.planned_plan FOR EACH ROW WHEN (new.contact_end IS NULL) EXECUTE FUNCTION tgu.fill_contact();
 CREATE TRIGGER forget_history AFTER DELETE ON tgu.planned_plan REFERENCING OLD TABLE AS old_plans FOR EACH STATEMENT EXECUTE FUNCTION tgu.forget_plan_history();
@@ -262,6 +305,7 @@ create table tgu.settings (
   max_contact interval not null default '00:15:00'::interval,
   min_contact interval not null default '00:00:00'::interval,
   max_upload_ahead interval not null default '00:00:00'::interval,
+  start_by_message boolean not null default false,
   constraint allowed_statuses_is_null_or_not_empty CHECK (cardinality(allowed_statuses) > 0),
   constraint attempt_interval_is_0_to_1_day CHECK (min_attempt_interval >= '00:00:00'::interval AND min_attempt_interval <= '1 day'::interval),
   constraint decision_timeout_is_0_or_1_minute_to_30_days CHECK (decision_timeout = '00:00:00'::interval OR decision_timeout >= '00:01:00'::interval AND decision_timeout <= '30 days'::interval),
@@ -313,6 +357,8 @@ comment on column tgu.settings.min_contact is
   'Shorter passes are not used.';
 comment on column tgu.settings.max_upload_ahead is
   'How long before its start a plan may be uploaded, if it follows a committed plan that ends on no usable pass.';
+comment on column tgu.settings.start_by_message is
+  'Start each process by a message, which is safe to send again. The deployed process must have that start event.';
 
 create table tgu.spacecraft_downtime (
   downtime_id bigint not null generated always as identity,

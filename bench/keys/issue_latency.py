@@ -49,8 +49,14 @@ def floor(url: str, address: str) -> dict[str, float]:
         async with Database(url, "floor", size=1) as database, Zeebe(ZeebeSettings(zeebe_address=address)) as zeebe:
             for _ in range(UNTIMED + STARTS):
                 now, plan_id = datetime.now(UTC), uuid4()
+                times = dict.fromkeys(("start_time", "end_time", "contact_start", "contact_end"), now)
                 order = SimpleNamespace(
-                    spacecraft_id="1", plan_id=plan_id, attempt_id=uuid4(), start_time=now, end_time=now, kpp_id="A"
+                    spacecraft_id="1",
+                    plan_id=plan_id,
+                    attempt_id=uuid4(),
+                    kpp_id="A",
+                    message_ttl_seconds=None,
+                    **times,
                 )
                 await asyncio.sleep(GAP_SECONDS)
                 began[str(plan_id)] = time.time()

@@ -3,12 +3,18 @@
 begin;
 
 create or replace view ops.attempt_finding as
-select f.kind, a.attempt_id::text as subject, f.since, p.start_time - r.min_reissue_lead as act_by, f.detail,
-  format('select tgu.resolve_attempt(%L, %L, ''<why>'');', a.attempt_id, f.resolution) as remedy, null as remedy_for_all
-from tgu.settings r, tgu.plan_issue_attempt a,
-  lateral (select p.start_time from tgu.planned_plan p where p.plan_id = a.plan_id limit 1) p,
+select f.kind, a.attempt_id::text as subject, d.since, tgu.cutoff(p.contact_start) as act_by,
+  concat_ws(' ', f.detail, camunda.says, 'The last search failed: ' || a.lookup_error || '.') as detail,
+  case
+    when a.incident is not null and a.instance_state <> 'TERMINATED'
+      then '-- Resolve the incident in Operate, and the process goes on to its decision. Or cancel the instance there.'
+    else format('select tgu.resolve_attempt(%L, %L, ''<why>'');', a.attempt_id, f.resolution)
+  end as remedy, null as remedy_for_all
+from tgu.attempt_in_doubt d,
+  lateral (select * from tgu.plan_issue_attempt a where a.attempt_id = d.attempt_id limit 1) a,
+  lateral (select p.start_time, p.contact_start from tgu.planned_plan p where p.plan_id = a.plan_id limit 1) p,
   lateral (
-    select 'AMBIGUOUS_START', least(a.updated_at, a.report_by), 'STARTED',
+    select 'AMBIGUOUS_START', 'STARTED',
       case
         when a.start_error is null then format(
           '%s is blocked: pod %s never reported, and may still send. Check that pod, then look in Zeebe.',
@@ -16,32 +22,38 @@ from tgu.settings r, tgu.plan_issue_attempt a,
         else format('%s is blocked: its process may have started (%s). Look in Zeebe; say NOT_STARTED only if sure.',
           a.spacecraft_id, a.start_error)
       end
-    where a.status = 'AMBIGUOUS' or a.status = 'STARTING' and a.report_by <= (select core.now())
+    where d.doubt = 'AMBIGUOUS'
     union all
-    -- Half of the time that it had has gone, which leaves the other half to a person.
     -- Neither decision is safe to guess: one may send the plan twice, the other hides that it was never sent.
-    select 'SILENT_ATTEMPT', a.started_at, '<ACCEPTED or REJECTED>',
+    select 'SILENT_ATTEMPT', '<ACCEPTED or REJECTED>',
       format('%s is blocked: no decision on its plan of %s from process instance %s.', a.spacecraft_id,
         core.iso(date_trunc('second', p.start_time)), coalesce(a.process_instance_key::text, '(key unknown)'))
-    where a.status = 'STARTED'
-      and a.started_at + least(p.start_time - a.started_at, r.notification_before_start) / 2 <= (select core.now())
-  ) f (kind, since, resolution, detail)
-where a.is_open;
+      || case when a.by_message and a.process_instance_key is null
+        then ' A message starts nothing if the deployed process lacks its start event.' else '' end
+    where d.doubt = 'SILENT'
+  ) f (kind, resolution, detail),
+  lateral (select case
+    when a.instance_state = 'TERMINATED' then 'The instance was cancelled.'
+    when a.incident is not null then 'The instance has an incident: ' || a.incident
+    when a.instance_state is not null then format('Camunda shows the instance as %s.', a.instance_state)
+    when a.looked_up_at is not null and a.lookup_error is null
+      then 'Camunda''s search shows no instance, which proves nothing.'
+  end) camunda (says);
 
 create or replace view ops.issuing_finding as
 select 'REPEATED_REFUSALS' as kind, p.spacecraft_id as subject,
   (select a.created_at from tgu.plan_issue_attempt a where a.plan_id = p.plan_id and a.attempt_no = 1) as since,
-  p.start_time - r.min_reissue_lead as act_by,
+  tgu.cutoff(p.contact_start) as act_by,
   format('Plan %s has come back %s times, last as %s: %s', p.plan_id, last.attempt_no, last.status,
     coalesce(last.decision_reason, last.start_error, 'no reason given')) as detail,
   '-- Mend what the reason names. Attempts go on until act_by; tgu.hold_spacecraft stops them.' as remedy,
   null as remedy_for_all
-from tgu.settings r, (
-  select p.plan_id, p.spacecraft_id, p.start_time from tgu.planned_plan p
-  where p.is_planned and p.issue_not_before is not null and p.start_time > core.now()
-    and p.start_time <= (select core.now() + r.notification_before_start from tgu.settings r)
+from (
+  select p.plan_id, p.spacecraft_id, p.contact_start from tgu.planned_plan p
+  where p.is_planned and p.issue_not_before is not null and p.contact_start > core.now()
+    and p.contact_start <= (select core.now() + r.notification_before_start from tgu.settings r)
   union all
-  select a.plan_id, a.spacecraft_id, (select p.start_time from tgu.planned_plan p where p.plan_id = a.plan_id)
+  select a.plan_id, a.spacecraft_id, (select p.contact_start from tgu.planned_plan p where p.plan_id = a.plan_id)
   from tgu.plan_issue_attempt a where a.is_open and a.attempt_no > 3) p
 join tgu.spacecraft_planning_state s using (spacecraft_id), lateral (
   select * from tgu.plan_issue_attempt a where a.plan_id = p.plan_id and not a.is_open
@@ -49,23 +61,34 @@ join tgu.spacecraft_planning_state s using (spacecraft_id), lateral (
 where last.attempt_no >= 3 and s.held_at is null
 
 union all
-select 'OVERDUE_PLAN', i.spacecraft_id, due.since, i.start_time - r.min_reissue_lead,
-  format('Plan %s is due and has not been issued: %s.', i.plan_id,
-    case when i.waits_for is null then 'no pod has claimed it' else 'its rebuild has not run' end),
-  remedy.advice, remedy.advice
+select 'OVERDUE_PLAN', o.spacecraft_id, o.since, tgu.cutoff(o.contact_start), o.detail, remedy.advice, remedy.advice
 from (values ('-- Run tgu doctor. Pods issue due plans by themselves once the Zeebe gateway answers.')) remedy (advice),
-  tgu.settings r, tgu.next_issue i, lateral (
-  -- A plan may be calculated when it is already due, and then it is late only from that moment.
-  select greatest(i.due_at, p.updated_at) as since from tgu.planned_plan p where p.plan_id = i.plan_id limit 1) due
-where i.start_time <= (select core.now() + r.notification_before_start from tgu.settings r)
-  and coalesce(i.waits_for, 'rebuild') = 'rebuild' and due.since < (select core.now() - interval '2 minutes')
+(
+  select i.spacecraft_id, due.since, i.contact_start,
+    format('Plan %s is due and has not been issued: %s.', i.plan_id,
+      case when i.waits_for is null then 'no pod has claimed it' else 'its rebuild has not run' end)
+  from tgu.next_upload i, lateral (
+    -- A plan may be calculated when it is already due, and then it is late only from that moment.
+    select greatest(i.due_at, p.updated_at) as since from tgu.planned_plan p where p.plan_id = i.plan_id limit 1) due
+  where i.contact_start <= (select core.now() + r.notification_before_start from tgu.settings r)
+    and coalesce(i.waits_for, 'rebuild') = 'rebuild' and due.since < (select core.now() - interval '2 minutes')
+  union all
+  select a.spacecraft_id, d.since, (select p.contact_start from tgu.planned_plan p where p.plan_id = a.plan_id),
+    format('The start of plan %s is unconfirmed (%s). %s', a.plan_id,
+      coalesce(a.start_error, format('pod %s has not reported', a.claimed_by)),
+      coalesce((select 'It is not sent again while: ' || n.waits_for || '.'
+                from tgu.next_resend n where n.attempt_id = a.attempt_id), 'It is sent again until act_by.'))
+  from tgu.attempt_in_doubt d,
+    lateral (select * from tgu.plan_issue_attempt a where a.attempt_id = d.attempt_id limit 1) a
+  where d.doubt = 'RESENDING'
+) o (spacecraft_id, since, contact_start, detail)
 
 union all
 select 'HELD', s.spacecraft_id, s.held_at,
-  (select min(i.start_time) from tgu.next_issue i where i.spacecraft_id = s.spacecraft_id) - r.min_reissue_lead,
+  (select tgu.cutoff(min(i.contact_start)) from tgu.next_upload i where i.spacecraft_id = s.spacecraft_id),
   'It gets no plans while this lasts: ' || s.hold_note,
   format('select tgu.resume_spacecraft(%L, ''<why>'');', s.spacecraft_id), null
-from tgu.settings r, tgu.spacecraft_planning_state s
+from tgu.spacecraft_planning_state s
 join tgu.spacecraft_snapshot c using (spacecraft_id)
 where s.held_at is not null and c.active
 
@@ -110,4 +133,3 @@ comment on view ops.issuing_finding is 'Part of ops.findings: plans that are not
 comment on view ops.supply_finding is 'Part of ops.findings: spacecraft that are running out of passes or plans.';
 
 commit;
--- DELETE THIS LINE at the first edit of ops/planning_findings: sqitch refuses two equal scripts.

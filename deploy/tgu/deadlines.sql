@@ -6,12 +6,12 @@ language plpgsql as $$
 declare
   v_now     constant timestamptz := core.now();
   v_locked  constant text[] := tgu.lock_free_spacecraft(array(
-    select distinct p.spacecraft_id from tgu.planned_plan p where p.is_planned and p.start_time <= v_now), p_limit);
+    select distinct p.spacecraft_id from tgu.planned_plan p where p.is_planned and p.contact_start <= v_now), p_limit);
   v_expired text[];
 begin
   with expired as (
     update tgu.planned_plan p set status = 'EXPIRED', cause = 'START_PASSED', updated_at = v_now
-    where p.spacecraft_id = any (v_locked) and p.is_planned and p.start_time <= v_now
+    where p.spacecraft_id = any (v_locked) and p.is_planned and p.contact_start <= v_now
     returning p.spacecraft_id)
   select array_agg(distinct spacecraft_id) into v_expired from expired;
 
@@ -25,10 +25,34 @@ select a.attempt_id, a.spacecraft_id, a.status
 from tgu.settings r, tgu.plan_issue_attempt a
 where a.is_open and case a.status
   when 'STARTING' then a.report_by <= core.now()
+    and not exists (select from tgu.next_resend n where n.attempt_id = a.attempt_id)
   else r.decision_timeout is not null
     and (select p.start_time from tgu.planned_plan p where p.plan_id = a.plan_id) + r.decision_timeout <= core.now()
 end;
-comment on view tgu.overdue_attempt is 'Starts with no report within the lease, and attempts past decision_timeout.';
+comment on view tgu.overdue_attempt is
+  'Starts that are past their lease and will not be sent again, and attempts past decision_timeout.';
+
+create or replace view tgu.attempt_in_doubt as
+select a.attempt_id, a.spacecraft_id, d.doubt, d.since
+from tgu.settings r, tgu.plan_issue_attempt a, lateral (
+  select 'AMBIGUOUS', least(a.updated_at, a.report_by)
+  where a.status = 'AMBIGUOUS'
+    or a.status = 'STARTING' and exists (select from tgu.overdue_attempt o where o.attempt_id = a.attempt_id)
+  union all
+  select 'RESENDING', a.created_at
+  where a.resend_at is not null and a.created_at < (select core.now() - interval '2 minutes')
+    and exists (select from tgu.next_resend n where n.attempt_id = a.attempt_id)
+  union all
+  -- Halfway to the plan's contact, so that an operator has time to act; at once if no decision can be expected.
+  select 'SILENT', a.started_at
+  where a.status = 'STARTED' and (a.incident is not null or a.instance_state = 'TERMINATED'
+    or a.started_at + least(r.notification_before_start,
+      (select p.contact_start from tgu.planned_plan p where p.plan_id = a.plan_id) - a.started_at) / 2
+      <= (select core.now()))
+) d (doubt, since)
+where a.is_open;
+comment on view tgu.attempt_in_doubt is
+  'Open attempts whose start is unknown (AMBIGUOUS), still unconfirmed (RESENDING), or whose decision is late (SILENT).';
 
 create or replace function tgu.close_overdue_attempts(p_limit integer) returns integer
 language plpgsql as $$
@@ -78,7 +102,6 @@ comment on function tgu.prune_plans is
   'Deletes ended plans with their attempts, history and event ids; never a base or active plan.';
 
 revoke all on all routines in schema tgu from public;
-grant select on tgu.overdue_attempt, tgu.prunable_plan to tgu_reader;
+grant select on tgu.overdue_attempt, tgu.attempt_in_doubt, tgu.prunable_plan to tgu_reader;
 
 commit;
--- DELETE THIS LINE at the first edit of tgu/deadlines: sqitch refuses two equal scripts.

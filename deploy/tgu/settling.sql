@@ -1,6 +1,12 @@
 -- What becomes of a plan when its attempt moves on. Callers hold the spacecraft's lock.
 begin;
 
+create or replace function tgu.cutoff(p_contact_start timestamptz) returns timestamptz
+language sql stable parallel safe
+return p_contact_start - (select s.min_reissue_lead from tgu.settings s);
+comment on function tgu.cutoff is
+  'The cutoff of a plan with this contact: from then on it expires if it returns, and its message is not sent again.';
+
 create or replace function tgu.advance_attempts(p_attempt_ids uuid[], p_status tgu.attempt_status, p_cause text)
 returns void
 language plpgsql as $$
@@ -19,6 +25,10 @@ begin
         cause = p_cause, updated_at = v_now
     from advanced
     where p.plan_id = advanced.plan_id;
+
+    if p_status = 'AMBIGUOUS' then
+      perform core.wake('LOOKUP');
+    end if;
   end if;
 end $$;
 comment on function tgu.advance_attempts is 'Makes open attempts STARTED or AMBIGUOUS, and their plans with them.';
@@ -31,7 +41,7 @@ begin
   update tgu.planned_plan p set issue_not_before = v_now, updated_at = v_now
   from unnest(p_ids) id, lateral (
     select n.plan_id from tgu.planned_plan n
-    where n.spacecraft_id = id and n.start_time > v_now and n.status = 'PLANNED'
+    where n.spacecraft_id = id and n.start_time > v_now and n.contact_start > v_now and n.status = 'PLANNED'
     order by n.start_time
     limit 1) next
   where p.plan_id = next.plan_id;
@@ -43,7 +53,6 @@ create or replace function tgu.settle_attempts(p_settlements tgu.settlement[], p
 language plpgsql as $$
 declare
   v_now      constant timestamptz := core.now();
-  v_cutoff   constant timestamptz := (select v_now + s.min_reissue_lead from tgu.settings s);
   v_replan   text[];
   v_expired  text[];
   v_returned text[];
@@ -66,7 +75,7 @@ begin
     set status = case
           when a.accepted then 'ACCEPTED'
           when not a.active then 'SUPERSEDED'
-          when p.start_time > v_cutoff then 'PLANNED'
+          when tgu.cutoff(p.contact_start) > v_now then 'PLANNED'
           else 'EXPIRED'
         end::tgu.plan_status,
         accepted_at = case when a.accepted then a.finished_at end,
@@ -74,11 +83,16 @@ begin
         cause = p_cause, updated_at = v_now
     from attempt a
     where p.plan_id = a.plan_id
-    returning p.plan_id, p.spacecraft_id, p.status, a.accepted, a.active
+    returning p.plan_id, p.spacecraft_id, p.start_time, p.status, a.accepted, a.active
   ), state as (
     update tgu.spacecraft_planning_state s
     set active_plan_id = null, active_attempt_id = null,
-        current_base_plan_id = case when p.accepted then p.plan_id else s.current_base_plan_id end,
+        current_base_plan_id = case
+          when p.accepted and p.start_time > all (
+            select base.start_time from tgu.planned_plan base where base.plan_id = s.current_base_plan_id)
+          then p.plan_id
+          else s.current_base_plan_id
+        end,
         chain_version = s.chain_version + p.accepted::integer, revision = s.revision + 1, updated_at = v_now
     from plan p
     where s.spacecraft_id = p.spacecraft_id)
@@ -92,18 +106,20 @@ begin
   from plan p;
 
   if v_returned is not null then
-    -- A plan is flagged only for what befell it while it was committed.
-    delete from core.flag f where f.subject = any (v_returned);
+    -- Flags are about committed plans only. One that an operator is dismissing right now is left to them.
+    delete from core.flag f
+    where f.flag_id = any (array(
+      select d.flag_id from core.flag d where d.subject = any (v_returned) for update skip locked));
     perform tgu.promote_next_plans(v_expired);
   end if;
   perform core.enqueue('REBUILD', v_replan, v_reason);
   perform core.wake('ISSUE');
 end $$;
 comment on function tgu.settle_attempts is
-  'Closes open attempts. An accepted plan becomes the base; '
+  'Closes open attempts. An accepted plan becomes the base, unless a later one is; '
   'any other returns: PLANNED before the cutoff, else EXPIRED.';
 
 revoke all on all routines in schema tgu from public;
+grant execute on function tgu.cutoff to tgu_reader;
 
 commit;
--- DELETE THIS LINE at the first edit of tgu/settling: sqitch refuses two equal scripts.

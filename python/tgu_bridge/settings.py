@@ -129,14 +129,39 @@ class ZeebeSettings(WireSettings):
     zeebe_client_secret: SecretStr | None = None
     zeebe_audience: str = "zeebe-api"
     zeebe_scope: str | None = None
+    zeebe_username: Annotated[str, Field(pattern=r"^[^:]+$")] | None = None
+    zeebe_password: SecretStr | None = None
+    zeebe_allow_plaintext: bool = False
+    zeebe_tenant_id: str | None = None
+    camunda_url: HttpUrl | None = None
+
+    @property
+    def must_hide_login(self) -> bool:
+        return bool(self.zeebe_username or self.zeebe_oauth_url) and not self.zeebe_allow_plaintext
+
+    @property
+    def gateway_uses_tls(self) -> bool:
+        return self.zeebe_tls or self.zeebe_ca_file is not None or self.must_hide_login
 
     @model_validator(mode="after")
     def _credentials_are_whole(self) -> Self:
         given = [value is not None for value in (self.zeebe_oauth_url, self.zeebe_client_id, self.zeebe_client_secret)]
         if any(given) and not all(given):
             raise ValueError("OAuth needs all of TGU_ZEEBE_OAUTH_URL, TGU_ZEEBE_CLIENT_ID and TGU_ZEEBE_CLIENT_SECRET")
-        if str(self.zeebe_oauth_url).startswith("http:") and not os.environ.get("OAUTHLIB_INSECURE_TRANSPORT"):
-            raise ValueError("TGU_ZEEBE_OAUTH_URL: expected https, unless OAUTHLIB_INSECURE_TRANSPORT=1 is set")
+        if (self.zeebe_username is None) != (self.zeebe_password is None):
+            raise ValueError("Basic auth needs both TGU_ZEEBE_USERNAME and TGU_ZEEBE_PASSWORD")
+        if self.zeebe_username and self.zeebe_oauth_url:
+            raise ValueError("give TGU_ZEEBE_USERNAME or TGU_ZEEBE_OAUTH_URL, not both")
+        return self
+
+    @model_validator(mode="after")
+    def _credentials_travel_safely(self) -> Self:
+        for name, url in {"TGU_ZEEBE_OAUTH_URL": self.zeebe_oauth_url, "TGU_CAMUNDA_URL": self.camunda_url}.items():
+            if url and (url.username or url.password):
+                raise ValueError(f"{name}: expected no login in the URL; it has variables of its own")
+            waived = name == "TGU_ZEEBE_OAUTH_URL" and os.environ.get("OAUTHLIB_INSECURE_TRANSPORT")
+            if url and url.scheme == "http" and self.must_hide_login and not waived:
+                raise ValueError(f"{name}: expected https, unless TGU_ZEEBE_ALLOW_PLAINTEXT=true is set")
         if self.zeebe_ca_file and not os.access(self.zeebe_ca_file, os.R_OK):
             raise ValueError(f"TGU_ZEEBE_CA_FILE: cannot read {self.zeebe_ca_file}")
         return self

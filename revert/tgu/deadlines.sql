@@ -20,6 +20,8 @@ begin
   return cardinality(v_locked);
 end $$;
 
+drop view tgu.attempt_in_doubt;
+
 create or replace view tgu.overdue_attempt as
 select a.attempt_id, a.spacecraft_id, a.status
 from tgu.settings r, tgu.plan_issue_attempt a

@@ -29,8 +29,15 @@ where p.is_planned and p.start_time > core.now() and p.start_time = (
 comment on view tgu.next_issue is
   'Each spacecraft''s earliest future PLANNED plan. It is issued at due_at, unless waits_for names what stops it.';
 
+create type tgu.start_order as (
+  attempt_id uuid, plan_id uuid, spacecraft_id text, start_time timestamptz, end_time timestamptz, kpp_id text,
+  late_seconds double precision, start_within_seconds double precision);
 comment on type tgu.start_order is
   'One process to start. A pod that was frozen for longer than start_within_seconds reports NOT_SENT instead.';
+
+drop function tgu.open_attempts, tgu.claim_due_plans, tgu.recover_claim, tgu.claim_plan, tgu.claim_resends,
+  tgu.process_start;
+drop view tgu.next_upload, tgu.next_resend;
 
 create or replace function tgu.start_order(
   p_attempt tgu.plan_issue_attempt, p_plan tgu.planned_plan, p_due_at timestamptz)

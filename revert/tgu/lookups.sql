@@ -1,3 +1,5 @@
 begin;
 
+drop function tgu.store_lookups, tgu.claim_lookups;
+
 commit;

@@ -103,6 +103,8 @@ comment on function tgu.settle_attempts is
   'Closes open attempts. An accepted plan becomes the base; '
   'any other returns: PLANNED before the cutoff, else EXPIRED.';
 
+drop function tgu.cutoff;
+
 revoke all on all routines in schema tgu from public;
 
 commit;

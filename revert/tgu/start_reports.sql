@@ -12,6 +12,8 @@ end;
 comment on function tgu.start_outcome is
   'Only a documented refusal proves that no process started. UNAVAILABLE may follow a start that succeeded.';
 
+drop function tgu.report_starts, tgu.follow_unknown_starts, tgu.dispute_attempt, tgu.attempt_outcome;
+
 create or replace function tgu.report_starts(p_reports jsonb) returns table (attempt_id uuid, outcome text)
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$

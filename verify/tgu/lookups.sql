@@ -1,1 +1,2 @@
-select;
+select 'tgu.claim_lookups(text, integer)'::regprocedure;
+select 'tgu.store_lookups(jsonb)'::regprocedure;

@@ -20,6 +20,7 @@ from tgu_bridge.pod.consumer import TopicConsumer
 from tgu_bridge.pod.heartbeat import beat, wait_for_schema
 from tgu_bridge.pod.issuer import Issuer
 from tgu_bridge.pod.jobs import JobKind, JobWorker
+from tgu_bridge.pod.lookup import lookup_job
 from tgu_bridge.pod.manual_routes import manual_router
 from tgu_bridge.pod.rebuild import rebuild_job
 from tgu_bridge.pod.refresh import refresh_job
@@ -29,6 +30,7 @@ from tgu_bridge.pod.sync import sync_job
 from tgu_bridge.pod.topics import INBOUND
 from tgu_bridge.pod.wakeups import Wakeups
 from tgu_bridge.services.ballistics import Ballistics
+from tgu_bridge.services.camunda import Camunda
 from tgu_bridge.services.kafka import check_properties
 from tgu_bridge.services.nsi import Nsi
 from tgu_bridge.services.zeebe import Zeebe
@@ -135,6 +137,8 @@ class Pod(AsyncExitStack):
             loops["rebuild"] = worker(rebuild_job())
         if "issue" in self.roles:
             loops["issue"] = (await self.open_issuer()).run
+            if (zeebe := load(ZeebeSettings)).camunda_url:
+                loops["lookup"] = worker(lookup_job(await self.enter_async_context(Camunda(zeebe))))
         if "outbox" in self.roles:
             loops["outbox"] = Relay(load(KafkaSettings), self.database, self.wakeups, self.id).run
         for inbound in INBOUND:

@@ -1,10 +1,10 @@
-"""Issues due plans: probe the gateway, claim, call once, report."""
+"""Issues due plans: probe the gateway, claim, call once, report. SQL says whether a start is sent again."""
 
 import asyncio
 import time
 from collections.abc import Sequence
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import psycopg
 import structlog
@@ -12,7 +12,7 @@ import structlog
 from tgu_bridge.db.connection import Database, Row, as_jsonb, is_refusal
 from tgu_bridge.metrics import ISSUE_LATENESS, STARTS
 from tgu_bridge.pod.wakeups import BUSY_SECONDS, Wakeups
-from tgu_bridge.services.zeebe import GatewayError, Reply, Zeebe
+from tgu_bridge.services.zeebe import NOT_SENT, GatewayError, Reply, Zeebe
 
 HEAD_START_SECONDS = 0.005
 """The gateway is probed this long before a plan is due, so that the probe does not make it late."""
@@ -74,12 +74,13 @@ class Issuer:
             return
 
         claimed_at = time.monotonic()
-        orders = await self.claim()
+        claim = uuid4()
+        orders = await self.claim(claim)
         if not orders:
             await self.wakeups.sleep("ISSUE", BUSY_SECONDS if overdue else 0)
             return
 
-        outcomes = [result["status"] for result in await self.start(orders, claimed_at)]
+        outcomes = [result["status"] for result in await self.start(orders, claimed_at, claim)]
         if "AMBIGUOUS" in outcomes:
             self.batch_size = 1
             self.pause_seconds = min(self.pause_seconds * 2 or 1, LONGEST_PAUSE_SECONDS)
@@ -88,8 +89,7 @@ class Issuer:
             self.batch_size = min(len(orders) * 2, self.zeebe.settings.zeebe_concurrency)
             self.pause_seconds = 0
 
-    async def claim(self) -> list[Row]:
-        claim = uuid4()
+    async def claim(self, claim: UUID) -> list[Row]:
         try:
             return await self.database.call("tgu.claim_due_plans", self.pod_id, self.batch_size, claim)
         except psycopg.OperationalError as error:
@@ -98,27 +98,27 @@ class Issuer:
         # The claim may have committed although its reply was lost.
         return await self.database.call_with_retry("tgu.recover_claim", claim)
 
-    async def start(self, orders: Sequence[Row], claimed_at: float) -> list[dict[str, Any]]:
+    async def start(self, orders: Sequence[Row], claimed_at: float, claim: UUID | None = None) -> list[dict[str, Any]]:
         """Start each order once and report it. `claimed_at` is the monotonic time from just before the claim."""
         replies = await asyncio.gather(*(self.start_in_time(order, claimed_at) for order in orders))
         answered = list(zip(orders, replies, strict=True))
         reports = [{"attempt_id": order.attempt_id} | reply._asdict() for order, reply in answered]
-        outcomes = dict(await self.database.call_with_retry("tgu.report_starts", as_jsonb(reports)))
+        outcomes = dict(await self.database.call_with_retry("tgu.report_starts", as_jsonb(reports), claim))
 
         results = []
         for order, reply in answered:
             result = identifiers(order, reply) | {"status": outcomes[order.attempt_id]}
             STARTS.labels(result["status"]).inc()
-            ISSUE_LATENESS.observe(max(order.late_seconds, 0))
+            if order.late_seconds is not None:
+                ISSUE_LATENESS.observe(max(order.late_seconds, 0))
             (log.info if reply.code == "OK" else log.warning)("start", **result, code=reply.code, detail=reply.detail)
             results.append(result)
         return results
 
     async def start_in_time(self, order: Row, claimed_at: float) -> Reply:
         # Past its lease an operator may have settled this attempt, and the plan may be on its way under another.
-        if time.monotonic() - claimed_at >= order.start_within_seconds:
-            return Reply("NOT_SENT", detail="the pod was held up after its claim")
-        reply = await self.zeebe.start(order)
+        reply = await self.zeebe.start(order, send_by=claimed_at + order.start_within_seconds)
         # If this pod dies before it can report, this line is what settles the attempt.
-        log.info("gateway answered", **identifiers(order, reply), code=reply.code)
+        if reply.code != NOT_SENT:
+            log.info("gateway answered", **identifiers(order, reply), code=reply.code)
         return reply

@@ -40,7 +40,7 @@ def issue(system):
     return issue_next
 
 
-def test_the_process_gets_its_six_variables_with_times_in_the_wire_zone(issue):
+def test_the_process_gets_its_variables_with_times_in_the_wire_zone(issue):
     attempt, call = issue()
 
     assert call.process_id == "createSatelliteMission"
@@ -50,6 +50,8 @@ def test_the_process_gets_its_six_variables_with_times_in_the_wire_zone(issue):
         "satellitePlanAttemptId": str(attempt.attempt_id),
         "planStartTime": "2026-03-01T04:00:00",
         "planEndTime": "2026-03-01T10:00:00",
+        "contactStartTime": "2026-03-01T04:00:00",
+        "contactEndTime": "2026-03-01T04:10:00",
         "kppId": "A",
     }
     assert (attempt.status, attempt.plan_status) == ("STARTED", "WAITING_DECISION")

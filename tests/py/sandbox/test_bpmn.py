@@ -8,19 +8,15 @@ from tgu_sandbox.bpmn import MODEL, read_processes
 DOCUMENT = BPMN_FILE.read_bytes()
 
 
-def test_the_process_runs_three_tasks_in_order():
-    assert read_processes(DOCUMENT) == {
-        "createSatelliteMission": (
-            "calculateSatelliteSurveyMissions",
-            "calculateSatelliteDropMissions",
-            "sendSatellitePlan",
-        )
-    }
+def test_the_process_runs_three_tasks_in_order_from_a_plain_start_and_from_a_message_of_its_name():
+    tasks = ("calculateSatelliteSurveyMissions", "calculateSatelliteDropMissions", "sendSatellitePlan")
+    assert read_processes(DOCUMENT) == {"createSatelliteMission": {None: tasks, "createSatelliteMission": tasks}}
 
 
 def test_the_process_waits_for_no_message():
-    tags = {node.tag.removeprefix(MODEL) for node in ElementTree.fromstring(DOCUMENT).iter()}
-    assert not tags & {"message", "messageEventDefinition", "receiveTask", "intermediateCatchEvent", "boundaryEvent"}
+    steps = [node for node in ElementTree.fromstring(DOCUMENT).find("{*}process") if node.tag != f"{MODEL}startEvent"]
+    tags = {node.tag.removeprefix(MODEL) for step in steps for node in step.iter()}
+    assert not tags & {"messageEventDefinition", "receiveTask", "intermediateCatchEvent", "boundaryEvent"}
 
 
 def test_the_diagram_draws_every_element():
@@ -34,6 +30,7 @@ def test_the_diagram_draws_every_element():
     [
         (b'targetRef="planSent"', b'targetRef="calculateSatelliteDropMissions"', "sendSatellitePlan must have one"),
         (b'<zeebe:taskDefinition type="sendSatellitePlan" />', b"", "sendSatellitePlan is not a task with a job"),
+        (b'messageRef="startMessage"', b"", "must refer to a message"),
         (b'isExecutable="true"', b"", "no executable process"),
         (b"</bpmn:process>", b"", "not XML"),
     ],

@@ -1,6 +1,6 @@
 import asyncio
 import json
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import grpc
 import pytest
@@ -38,6 +38,26 @@ async def test_a_start_walks_the_tasks_and_keeps_every_digit_of_its_key(gateway,
     (instance,) = gateway.instances
     assert started.process_instance_key == instance.key == 9007199254741017
     assert (instance.variables, len(instance.tasks), instance.decision["decision"]) == (VARIABLES, 3, "ACCEPTED")
+
+
+async def test_a_message_id_is_refused_while_its_message_lives_even_after_the_instance_has_ended(gateway, client):
+    async def publish(key="a"):
+        await client.publish_message(PROCESS, key, VARIABLES, time_to_live_in_milliseconds=60_000, message_id="a")
+
+    await publish()
+    with pytest.raises(errors.MessageAlreadyExistsError):
+        await publish()
+    assert ([instance.state for instance in gateway.instances], gateway.duplicate_starts()) == (["COMPLETED"], [])
+
+    await publish(key="another")
+    gateway.now = lambda: datetime.now(UTC) + timedelta(minutes=1)
+    await publish()
+    assert (len(gateway.instances), gateway.duplicate_starts()) == (3, ["a"])
+
+
+async def test_a_message_that_no_process_starts_on_is_published_all_the_same(gateway, client):
+    await client.publish_message("other", "a", VARIABLES)
+    assert ([call.status for call in gateway.calls], gateway.instances) == ([grpc.StatusCode.OK], [])
 
 
 async def test_both_probes_answer(client):

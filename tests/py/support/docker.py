@@ -80,7 +80,7 @@ def has_leader(gateway):
 
 
 def work_jobs(gateway, send_decision, stopping):
-    [tasks] = read_processes(BPMN_FILE.read_bytes()).values()
+    tasks = read_processes(BPMN_FILE.read_bytes())[BPMN_FILE.stem][None]
     while not stopping.wait(0.1):
         for task in tasks:
             # A negative request timeout turns long polling off.

@@ -9,8 +9,13 @@ from tgu_bridge.settings import ZeebeSettings, load
 
 async def send(settings: ZeebeSettings) -> None:
     async with Zeebe(settings) as zeebe:
-        [process] = (await zeebe.deploy(BPMN_FILE)).deployments
-    click.echo(f"Deployed {BPMN_FILE.stem} as version {process.version}.")
+        version = await zeebe.deploy(BPMN_FILE.name, BPMN_FILE.read_bytes())
+    click.echo(f"Deployed {BPMN_FILE.stem} as version {version}.")
+    if settings.zeebe_process_id == BPMN_FILE.stem:
+        click.echo("It can be started by message, so that a start with an unknown outcome settles itself. In psql:")
+        click.echo("  update tgu.settings set start_by_message = true;")
+    else:
+        click.echo(f"Pods start {settings.zeebe_process_id} instead, as TGU_ZEEBE_PROCESS_ID says.")
 
 
 @click.group("bpmn")

@@ -3,7 +3,8 @@
 import asyncio
 from contextlib import AsyncExitStack
 
-from tgu_bridge.cli.doctor.brokers import check_kafka, check_zeebe
+from tgu_bridge.cli.doctor.brokers import check_kafka
+from tgu_bridge.cli.doctor.camunda import check_camunda
 from tgu_bridge.cli.doctor.database import check_database, check_listen
 from tgu_bridge.cli.doctor.findings import Finding, attempt
 from tgu_bridge.cli.doctor.sources import Sources
@@ -17,7 +18,7 @@ async def examine() -> list[Finding]:
         attempt("Settings", _check_settings(), "See docs/configuration.md."),
         _database_and_sources(),
         attempt("Kafka", check_kafka(), "Check TGU_KAFKA_BOOTSTRAP_SERVERS, and TLS and SASL in TGU_KAFKA_PROPERTIES."),
-        attempt("Zeebe", check_zeebe(), "Check TGU_ZEEBE_ADDRESS, TLS and OAuth. No plan is issued until it answers."),
+        attempt("Zeebe", check_camunda(), "See docs/camunda.md. No plan is issued until the gateway answers."),
     )
     return [finding for group in groups for finding in group]
 

@@ -1,4 +1,4 @@
-"""Checks of Kafka and the Zeebe gateway."""
+"""Checks of Kafka."""
 
 import asyncio
 import logging
@@ -11,8 +11,7 @@ from tgu_bridge.cli.doctor.findings import Finding
 from tgu_bridge.errors import UserError
 from tgu_bridge.pod.topics import INBOUND
 from tgu_bridge.services.kafka import check_properties, client_properties
-from tgu_bridge.services.zeebe import Zeebe
-from tgu_bridge.settings import KafkaSettings, ZeebeSettings, load
+from tgu_bridge.settings import KafkaSettings, load
 
 METADATA_SECONDS = 5
 
@@ -45,10 +44,3 @@ async def check_kafka() -> list[Finding]:
         advice = "Create them, unless the broker does so on first use."
         findings.append(Finding("Kafka", "warn", f"topics to write are missing: {', '.join(missing)}", advice))
     return findings or [Finding("Kafka", "ok", f"all {len(consumed + written)} topics are there")]
-
-
-async def check_zeebe() -> list[Finding]:
-    async with Zeebe(load(ZeebeSettings)) as zeebe:
-        topology = await zeebe.probe()
-    finding = f"gateway {topology.gateway_version} answers; partitions: {topology.partitions_count}"
-    return [Finding("Zeebe", "ok", finding, "Only a start shows whether the process is deployed (`tgu bpmn deploy`).")]
