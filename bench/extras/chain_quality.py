@@ -8,6 +8,7 @@ and with passes that stay, which separates the drift tolerance from the choice o
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from operator import attrgetter
 from typing import Any
 
 from bench.baselines.greedy import greedy_chain
@@ -23,6 +24,7 @@ RULES = Rules()
 HOUR = timedelta(hours=1)
 WEEK = timedelta(days=7)
 REFRESHES = 12
+identity = attrgetter("start", "end", "kpp_id")
 
 Rule = Callable[[Situation], list[Plan]]
 
@@ -62,7 +64,7 @@ class Comparison:
                 stored, passes = chain, self.passes(craft, now, LOOKAHEAD, update, drift)
                 chain = rule(Situation(now, passes, planned=stored, committed_end=committed_end))
                 held += len(stored)
-                lost += len({plan[:3] for plan in stored} - {plan[:3] for plan in chain})
+                lost += len(set(map(identity, stored)) - set(map(identity, chain)))
         return 100 * lost / max(held, 1)
 
     def row(self, rule: Rule) -> dict[str, Any]:

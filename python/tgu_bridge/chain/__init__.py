@@ -1,7 +1,7 @@
 """From passes to plans, for one spacecraft or a fleet. Pure; docs/chain-rule.md states the rules."""
 
-from tgu_bridge.chain.calculation import calculate_chain
-from tgu_bridge.chain.explanation import Explanation, Verdict, explain
+from tgu_bridge.chain.calculation import Planner, calculate_chain
+from tgu_bridge.chain.explanation import Explanation, Verdict, explain, explain_fleet
 from tgu_bridge.chain.fleet import plan_fleet
 from tgu_bridge.chain.model import (
     Boundary,
@@ -16,6 +16,7 @@ from tgu_bridge.chain.model import (
     Spacecraft,
     Station,
     as_passes,
+    contacts_of,
 )
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "Network",
     "Pass",
     "Plan",
+    "Planner",
     "Rules",
     "Schedule",
     "Situation",
@@ -34,6 +36,8 @@ __all__ = [
     "Verdict",
     "as_passes",
     "calculate_chain",
+    "contacts_of",
     "explain",
+    "explain_fleet",
     "plan_fleet",
 ]

@@ -1,72 +1,65 @@
-"""The whole rule: gather the candidates, choose among them, and make sure that the result stays put."""
+"""One spacecraft's chain, around the contacts that others hold."""
 
-from dataclasses import replace
-from itertools import pairwise
-
-from tgu_bridge.chain.candidates import Candidates, Limits, Link, to_link
-from tgu_bridge.chain.choice import best_path
-from tgu_bridge.chain.model import Network, Plan, Rules, Situation
-from tgu_bridge.chain.timeline import MICROSECOND, Timeline, to_time
+from tgu_bridge.chain.antennas import Antennas, to_upload, upload_of
+from tgu_bridge.chain.model import NO_LIMITS, Network, Plan, Rules, Situation, Spacecraft, contacts_of
+from tgu_bridge.chain.stretch import Step, Stretch, stretches_of
+from tgu_bridge.chain.timeline import Timeline, Upload
 
 
-def calculate_chain(situation: Situation, rules: Rules, network: Network = Network()) -> list[Plan]:  # noqa: B008
+def calculate_chain(situation: Situation, rules: Rules, network: Network = NO_LIMITS) -> list[Plan]:
     """The spacecraft's future plans, in order. Calculating again with them as `planned` gives the same plans."""
-    while True:
-        plans = [_with_contact(plan, situation, rules) for plan in Calculation(situation, rules).plans()]
-        lost = next((plan for plan in plans if _is_taken(plan, network)), None)
-        if lost is None:
-            return plans
-        situation = replace(situation, spent_starts=[*situation.spent_starts, lost.start])
+    return Calculation(situation, rules, Antennas(network)).plans()
 
 
-def _with_contact(plan: Plan, situation: Situation, rules: Rules) -> Plan:
-    ends = [end for station, _, end in situation.passes if station == plan.kpp_id and end > plan.start]
-    return replace(plan, contact_start=plan.start, contact_end=min([plan.start + rules.max_contact, *ends]))
+class Planner:
+    """Rebuilds chains one at a time. Each new chain takes the stored one's place among the network's contacts."""
+
+    def __init__(self, network: Network) -> None:
+        self._antennas = Antennas(network)
+        self._held = set(network.contacts)
+
+    def chain(self, spacecraft: Spacecraft) -> list[Plan]:
+        name, situation, rules = spacecraft
+        stored = self._held.intersection(contacts_of({name: situation.planned}))
+        # The timeline may refuse the passes, and then the stored contacts must stay booked.
+        timeline = Timeline(situation.passes, rules, self._antennas.stations)
+        self._antennas.release(map(to_upload, stored))
+        plans = Calculation(situation, rules, self._antennas, timeline).plans()
+        self._held.difference_update(stored)
+        self._held.update(contacts_of({name: plans}))
+        return plans
 
 
-def _is_taken(plan: Plan, network: Network) -> bool:
-    if plan.kpp_id not in network.stations or plan.contact_end is None:
-        return False
-    antennas, turnaround = network.stations[plan.kpp_id]
-    return antennas <= sum(
-        station == plan.kpp_id and start < plan.contact_end + turnaround and plan.start < end + turnaround
-        for _, station, start, end in network.contacts
-    )
+def stored_uploads(situation: Situation) -> list[Upload]:
+    return list(filter(None, map(upload_of, situation.planned)))
 
 
 class Calculation:
-    """A chain, with the steps that led to it."""
+    """A chain, booked on the antennas, with the steps that led to it."""
 
-    def __init__(self, situation: Situation, rules: Rules) -> None:
-        self._rules = rules
-        self.timeline = Timeline(situation.passes, rules)
-        self.limits = Limits(situation, rules)
-        stored = [to_link(plan) for plan in situation.planned]
-        reopened = to_link(situation.reopened) if situation.reopened else None
-        if reopened and reopened not in stored:
-            stored.append(reopened)
-
-        self.candidates = Candidates(self.timeline, self.limits, stored, reopened)
-        self.links = self._choose(stored)
-        # A stored boundary that the chain drops stops standing in for its pass, which can make another chain the
-        # best. Settle that now rather than supersede plans at the next rebuild. Each round has fewer stand-ins.
-        while stored and self.links != stored:
-            stored = self.links
-            candidates = Candidates(self.timeline, self.limits, stored, self.candidates.reopened)
-            if candidates.stations == self.candidates.stations:
-                break
-            self.candidates = candidates
-            self.links = self._choose(stored)
-
-    def _choose(self, stored: list[Link]) -> list[Link]:
-        stations = self.candidates.stations
-        keepable = {
-            (start, end) for (start, station), (end, _) in stored if stations.get(start) == station and end in stations
-        }
-        target, delta = self._rules.target // MICROSECOND, self._rules.delta // MICROSECOND
-        path = best_path(sorted(stations), target, delta, keepable)
-        links = list(pairwise((moment, stations[moment]) for moment in path))
-        return [self.candidates.reopened, *links] if self.candidates.reopened else links
+    def __init__(
+        self, situation: Situation, rules: Rules, antennas: Antennas, timeline: Timeline | None = None
+    ) -> None:
+        self.timeline = timeline or Timeline(situation.passes, rules, antennas.stations)
+        self.parts = [settle(stretch, antennas) for stretch in stretches_of(situation, rules, self.timeline)]
 
     def plans(self) -> list[Plan]:
-        return [Plan(to_time(start), to_time(end), kpp, end_kpp) for (start, kpp), (end, end_kpp) in self.links]
+        return [step.plan() for _, steps in self.parts for step in steps]
+
+
+def settle(stretch: Stretch, antennas: Antennas) -> tuple[Stretch, list[Step]]:
+    """Books the best plans.
+
+    A stored boundary that they drop stops standing in for its pass, which can make another chain the best. Settle that
+    now rather than supersede plans at the next rebuild. Each round has fewer stand-ins.
+    """
+    while True:
+        stretch.claim(antennas)
+        steps = stretch.book_best(antennas)
+        if not stretch.stored or [step.link for step in steps] == stretch.stored:
+            return stretch, steps
+        following = stretch.with_stored(steps)
+        if following.candidates.stations == stretch.candidates.stations:
+            return stretch, steps
+        antennas.release(step.upload for step in steps)
+        stretch = following

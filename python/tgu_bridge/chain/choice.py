@@ -9,37 +9,72 @@ not convex, are tried one by one.
 
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping, Sequence
 from math import gcd, isqrt
+from typing import NamedTuple
+
+from tgu_bridge.chain.timeline import SECOND
 
 
-def best_path(moments: list[int], target: int, delta: int, stored: Collection[tuple[int, int]]) -> list[int]:
-    """The boundaries of the best chain from the first of the sorted `moments`; `stored` pairs are plans to keep."""
+class Terms(NamedTuple):
+    """What sharing antennas, or a hole, adds to the choice. Tolls count with the squares outside the band."""
+
+    stop: int
+    """The chain ends at its first boundary from this index on."""
+    tolls: Sequence[int] = ()
+    """The cost of starting a plan at each moment."""
+    late_after: int | None = None
+    """If given, the chain may start anywhere, at the cost of the square of the time since this moment."""
+
+
+def first_stop(moments: Sequence[int], target: int, delta: int) -> int:
+    """The index of the first moment that is too near the last one for a plan to follow."""
+    return min(bisect_right(moments, moments[-1] - (target - delta)), len(moments) - 1) if moments else 0
+
+
+def best_path(
+    moments: list[int], target: int, delta: int, stored: Mapping[tuple[int, int], int], terms: Terms
+) -> list[int]:
+    """The boundaries of the best chain through the sorted `moments`. `stored` has what keeping each plan is worth."""
     if not moments:
         return []
-    stop = min(bisect_right(moments, moments[-1] - (target - delta)), len(moments) - 1)
-    stored_ends: dict[int, list[int]] = {}
-    for start, end in stored:
-        stored_ends.setdefault(bisect_left(moments, start), []).append(bisect_left(moments, end))
-
     # Passes usually come in whole seconds, and small integers are faster.
-    origin = moments[0]
-    unit = gcd(target, delta, *[moment - origin for moment in moments])
+    origin = moments[0] if terms.late_after is None else terms.late_after
+    unit = gcd(target, delta, SECOND, *[moment - origin for moment in moments])
     times = [(moment - origin) // unit for moment in moments]
-    following = _best_ends(times, stop, target // unit, delta // unit, stored_ends)
+    target, delta = target // unit, delta // unit
+
+    bonus = times[-1] ** 2 + len(times) * target**2 + 1  # above any chain's sum of squares off target
+    weight = bonus * (len(stored) + 1)
+    stored_ends: dict[int, list[tuple[int, int]]] = {}
+    for (start, end), worth in stored.items():
+        kept = bisect_left(moments, end), bonus + worth // unit**2 * weight
+        stored_ends.setdefault(bisect_left(moments, start), []).append(kept)
+    totals = [toll // unit**2 * weight for toll in terms.tolls] + [0] * (len(times) - len(terms.tolls))
+    following = _best_ends(times, terms.stop, target, delta, weight, stored_ends, totals)
 
     path = [0]
-    while path[-1] < stop:
+    if terms.late_after is not None:
+        path = [min(range(terms.stop + 1), key=lambda index: totals[index] + weight * times[index] ** 2)]
+    while path[-1] < terms.stop:
         path.append(following[path[-1]])
     return [moments[index] for index in path]
 
 
-def _best_ends(times: list[int], stop: int, target: int, delta: int, stored_ends: dict[int, list[int]]) -> list[int]:
-    """For each start before `stop`, the end of the first plan of the best chain from there."""
-    bonus = times[-1] ** 2 + len(times) * target**2 + 1  # above any chain's sum of squares off target
-    outside_weight = bonus * (len(stored_ends) + 1)
+def _best_ends(
+    times: list[int],
+    stop: int,
+    target: int,
+    delta: int,
+    outside_weight: int,
+    stored_ends: dict[int, list[tuple[int, int]]],
+    totals: list[int],
+) -> list[int]:
+    """For each start before `stop`, the end of the first plan of the best chain from there.
+
+    The cost of that chain is added to `totals`.
+    """
     least_off = _crossover(delta, outside_weight)
-    totals = [0] * len(times)
     following = [0] * stop
 
     def total(start: int, end: int) -> int:
@@ -55,9 +90,9 @@ def _best_ends(times: list[int], stop: int, target: int, delta: int, stored_ends
                 ends.popleft()
             end = ends[0][0]
             best = total(index, end)
-            for kept in stored_ends.get(index, ()):
+            for kept, bonus in stored_ends.get(index, ()):
                 best, end = min((best, end), (total(index, kept) - bonus, kept))
-            totals[index] = best
+            totals[index] += best
             following[index] = end
         until = time
         while ends:

@@ -90,6 +90,8 @@ class Situation:
     """The starts of EXPIRED and REJECTED plans."""
     holes: Sequence[Hole] = ()
     """In order, and all before `committed_end`."""
+    spent_kpp_ids: Sequence[str] = ()
+    """The station of each spent start. Another station may still upload a plan for that start ahead of time."""
 
 
 class Spacecraft(NamedTuple):
@@ -120,6 +122,19 @@ class Network:
     """Those that are described. Any other has no limit."""
     contacts: Sequence[Contact] = ()
     """Those that the calculation cannot move."""
+
+
+NO_LIMITS = Network()
+
+
+def contacts_of(chains: Mapping[str, Iterable[Plan]]) -> list[Contact]:
+    """Of the plans of each spacecraft id."""
+    return [
+        Contact(name, plan.kpp_id, plan.contact_start, plan.contact_end)
+        for name, plans in chains.items()
+        for plan in plans
+        if plan.contact_start and plan.contact_end
+    ]
 
 
 @dataclass(frozen=True)

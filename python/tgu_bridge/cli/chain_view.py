@@ -15,6 +15,8 @@ PLAN_HEADERS = ("Start (UTC)", "End (UTC)", "Length", "Station", "Off band")
 NUMERIC = ("#", "Length", "Off band")
 REASONS = {
     Verdict.STARTS_PLAN: "starts a plan",
+    Verdict.UPLOADS_AHEAD: "uploads a plan ahead of its start",
+    Verdict.ANTENNA_TAKEN: "no antenna is free",
     Verdict.ENDS_CHAIN: "ends the last plan",
     Verdict.PAST: "started in the past",
     Verdict.TOO_SOON: "starts too soon to issue",
@@ -42,7 +44,7 @@ def explanations_json(explanations: Sequence[Explanation]) -> list[dict[str, obj
             "reason": REASONS[verdict],
             "boundaries": [iso_utc(time) for time in boundaries],
         }
-        for window, verdict, boundaries in explanations
+        for window, verdict, boundaries, _ in explanations
     ]
 
 
@@ -63,7 +65,7 @@ def plan_cells(plan: Plan, rules: Rules) -> list[Text]:
 def explanations_table(explanations: Sequence[Explanation], plans: Sequence[Plan]) -> Table:
     numbers = {plan.start: number for number, plan in enumerate(plans, 1)}
     table = new_table("Pass start (UTC)", "Length", "Station", "Use", numeric=NUMERIC)
-    for window, verdict, boundaries in explanations:
+    for window, verdict, boundaries, _ in explanations:
         reason = REASONS[verdict]
         if started := [numbers[time] for time in boundaries if time in numbers]:
             reason = f"starts plan{'s' * (len(started) > 1)} {', '.join(map(str, started))}"

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tgu_bridge.chain import Boundary, Pass, Plan, Rules, Situation, Verdict, calculate_chain, explain
-from tgu_bridge.chain.choice import best_path
+from tgu_bridge.chain.choice import Terms, best_path, first_stop
 
 seeded = settings(max_examples=500, derandomize=True, deadline=None, database=None)
 
@@ -26,9 +26,13 @@ def allowed(w, t, lead):
 
 
 def stands_in_for(w, point):
-    starts, multiples = openings(w)
-    near = [t for t, name in starts if name == point[1] and abs(t - point[0]) <= w.tolerance]
-    return point[0] if point in multiples else min(near, key=lambda t: (abs(t - point[0]), t), default=None)
+    moment, station = point
+    unfinished = [(start, end) for name, start, end in w.passes if name == station and moment < end]
+    near = [start for start, _ in unfinished if abs(start - moment) <= w.tolerance]
+    in_constant_view = any(start <= moment and end - start > w.target for start, end in unfinished)
+    if point in openings(w)[1] or (in_constant_view and not near):
+        return moment
+    return min(near, key=lambda t: (abs(t - moment), t), default=None)
 
 
 def continuation(w, stored):
@@ -186,4 +190,5 @@ def test_the_linear_search_matches_trying_every_end_on_longer_inputs(random):
             cost = outside + max(off - delta, 0) ** 2, lost - ((start, end) in stored), squares + off**2
             options.append((*cost, [start, *path]))
         best[start] = (0, 0, 0, [start]) if times[-1] - start < target - delta else min(options)
-    assert best_path(times, target, delta, stored) == best[times[0]][3]
+    terms = Terms(first_stop(times, target, delta))
+    assert best_path(times, target, delta, dict.fromkeys(stored, 0), terms) == best[times[0]][3]

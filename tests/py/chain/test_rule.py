@@ -139,13 +139,24 @@ def test_the_choice_looks_beyond_the_next_plan():
     assert boundaries(passes(10, 370, 420, 840)) == [10, 420, 840]
 
 
-def test_constant_view_offers_whole_multiples_of_the_target():
-    assert boundaries(passes(-100, length=1300)) == [360, 720, 1080]
+def test_constant_view_offers_a_start_within_minutes_and_then_whole_multiples_of_the_target():
+    assert boundaries(passes(-100, length=1300)) == [10, 360, 720, 1080]
+
+
+def test_constant_view_keeps_its_first_plan_while_that_draws_near():
+    stored = chain(passes(-100, length=1300))
+    assert chain(passes(9, length=1200), now=9, planned=stored) == stored
+
+
+def test_constant_view_goes_on_within_minutes_of_a_spent_start():
+    stored = {"committed_end": Boundary(at(360), "A"), "spent_starts": [at(360)]}
+    assert boundaries(passes(-100, length=1300), **stored) == [365, 720, 1080]
 
 
 def test_constant_view_keeps_its_plans_as_the_window_slides():
     stored = chain(passes(0, length=1500))
-    assert chain(passes(200, length=1700), now=200, planned=stored) == [*stored, plan(1440, 1800)]
+    later = chain(passes(200, length=1700), now=200, planned=stored[1:], committed_end=Boundary(at(360), "A"))
+    assert later == [*stored[1:], plan(1440, 1800)]
 
 
 def test_constant_view_past_the_limit_is_refused():
