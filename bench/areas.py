@@ -15,7 +15,8 @@ import shapely
 from bench.lab import Db
 from bench.rounds import check
 from tgu_bridge.db.connection import Database, as_jsonb
-from tgu_bridge.pod.topics import INBOUND, in_lanes
+from tgu_bridge.pod.batches import in_lanes
+from tgu_bridge.pod.topics import INBOUND
 from tgu_sandbox.constellation import EPOCH
 
 Passport = dict[str, Any]

@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 
 from bench.rounds import check
 from tgu_bridge.db.connection import Database, Row, as_jsonb
-from tgu_bridge.pod.topics import INBOUND, apply_messages
+from tgu_bridge.pod.batches import apply_messages
+from tgu_bridge.pod.topics import INBOUND
 from tgu_bridge.settings import ZeebeSettings
 from tgu_sandbox.decisions import decide
 

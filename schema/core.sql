@@ -17,6 +17,14 @@ create type core.event as (
   headers jsonb
 );
 
+create type core.haste as enum (
+  'IN_TURN',
+  'NOW',
+  'RETRY'
+);
+comment on type core.haste is
+  'IN_TURN queues a job. NOW also ends its back-off. RETRY is NOW for a failed job, with all its attempts again.';
+
 create type core.job_kind as enum (
   'SYNC',
   'LOOKUP',
@@ -134,6 +142,18 @@ comment on column core.outbox.stream is
 comment on column core.outbox.topic is
   'The topic''s default name, which a pod may be set to replace.';
 
+create table core.postponed_signal (
+  signal_id bigint not null generated always as identity,
+  kind core.job_kind not null,
+  keys text[] not null,
+  reason text,
+  haste core.haste not null,
+  constraint postponed_signal_pkey PRIMARY KEY (kind, signal_id)
+);
+CREATE CONSTRAINT TRIGGER deliver_at_commit AFTER INSERT ON core.postponed_signal DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION core.deliver_new_signal();
+comment on table core.postponed_signal is
+  'Jobs that were asked for while their rows were locked. A claim queues them once they are free.';
+
 create table core.settings (
   worker_lock_ttl interval not null default '00:05:00'::interval,
   max_job_attempts integer not null default 10,
@@ -156,3 +176,30 @@ comment on column core.settings.max_outbox_attempts is
   'Refusals after which an outgoing event is FAILED. A broker outage uses up none.';
 comment on column core.settings.retention is
   'How long ended plans, their history and other settled records are kept.';
+
+create table core.waiting_message (
+  message_id bigint not null generated always as identity,
+  role text not null,
+  order_key text collate "C" not null,
+  topic text not null,
+  kafka_partition integer not null,
+  kafka_offset bigint not null,
+  key bytea,
+  value bytea not null,
+  received_at timestamp with time zone not null default core.now(),
+  waiting_since timestamp with time zone not null default clock_timestamp(),
+  retry_at timestamp with time zone,
+  constraint waiting_message_pkey PRIMARY KEY (message_id)
+);
+CREATE UNIQUE INDEX waiting_message_once ON core.waiting_message USING btree (topic, kafka_partition, kafka_offset, sha256(value));
+CREATE INDEX waiting_message_role_order_key_message_id_idx ON core.waiting_message USING btree (role, order_key, message_id);
+comment on table core.waiting_message is
+  'Kafka messages that met a lock or took too long. Pods try them again until they apply.';
+comment on column core.waiting_message.role is
+  'The role of the pod that applies it: signals, decisions or routes.';
+comment on column core.waiting_message.order_key is
+  'Its spacecraft, attempt or route. Messages with the same key are applied in the order in which they came.';
+comment on column core.waiting_message.waiting_since is
+  'When it came, by the real clock.';
+comment on column core.waiting_message.retry_at is
+  'When its lease or pause ends, by the real clock; null if untried.';

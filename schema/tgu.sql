@@ -275,6 +275,16 @@ comment on column tgu.planned_plan.contact_start is
 comment on column tgu.planned_plan.contact_end is
   'The end of that pass, at most max_contact after contact_start.';
 
+create table tgu.postponed_replan (
+  replan_id bigint not null generated always as identity,
+  spacecraft_id text not null,
+  reason text not null,
+  constraint postponed_replan_pkey PRIMARY KEY (replan_id)
+);
+CREATE INDEX postponed_replan_spacecraft_id_idx ON tgu.postponed_replan USING btree (spacecraft_id);
+comment on table tgu.postponed_replan is
+  'Spacecraft that were locked when a setting, station or outage changed. Each is replanned before its next issue.';
+
 create table tgu.processed_plan_decision_event (
   event_id uuid not null,
   received_at timestamp with time zone not null default core.now(),
@@ -323,7 +333,7 @@ create table tgu.settings (
   constraint upload_ahead_is_0_or_1_minute_to_1_day CHECK (max_upload_ahead = '00:00:00'::interval OR max_upload_ahead >= '00:01:00'::interval AND max_upload_ahead <= '1 day'::interval)
 );
 CREATE UNIQUE INDEX settings_has_one_row ON tgu.settings USING btree ((true));
-CREATE TRIGGER follow_change AFTER UPDATE ON tgu.settings FOR EACH ROW EXECUTE FUNCTION tgu.follow_settings();
+CREATE CONSTRAINT TRIGGER follow_change AFTER UPDATE ON tgu.settings DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION tgu.follow_settings();
 CREATE TRIGGER record_change AFTER UPDATE ON tgu.settings FOR EACH ROW EXECUTE FUNCTION core.record_settings_change();
 comment on table tgu.settings is
   'One row. Change it with UPDATE; what depends on a setting is worked out again.';
@@ -504,6 +514,7 @@ create table tgu.station_outage (
   constraint station_outage_check CHECK (ends_at > begins_at)
 );
 CREATE INDEX station_outage_in_force ON tgu.station_outage USING btree (ends_at) WHERE lifted_at IS NULL;
+CREATE CONSTRAINT TRIGGER follow_change AFTER INSERT OR UPDATE ON tgu.station_outage DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION tgu.follow_outage();
 comment on table tgu.station_outage is
   'Times at which a station cannot upload. ends_at is infinity until further notice.';
 

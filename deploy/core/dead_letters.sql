@@ -1,6 +1,8 @@
 begin;
 
-create or replace function core.bury(
+drop function if exists core.bury;
+
+create or replace function core.store_dead_letters(
   p_topic text, p_partitions integer[], p_offsets bigint[], p_keys bytea[], p_values bytea[],
   p_classes text[], p_causes text[]) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -12,11 +14,16 @@ declare
 begin
   perform core.commit_durably();
 
-  with buried as (
+  with stored as (
     insert into core.dead_letter (topic, kafka_partition, kafka_offset, key, value, error_class, cause)
     select p_topic, m.kafka_partition, m.kafka_offset, m.key, m.value, m.error_class, left(m.cause, 2000)
     from unnest(p_partitions, p_offsets, p_keys, p_values, p_classes, p_causes)
       m (kafka_partition, kafka_offset, key, value, error_class, cause)
+    -- The conflict alone would wait for an operator's uncommitted dismissal of the same letter.
+    where not exists (
+      select from core.dead_letter d
+      where (d.topic, d.kafka_partition, d.kafka_offset) = (p_topic, m.kafka_partition, m.kafka_offset)
+        and sha256(coalesce(d.value, '')) = sha256(coalesce(m.value, '')))
     order by m.kafka_partition, m.kafka_offset
     on conflict do nothing
     returning *, coalesce(length(key), 0) + coalesce(length(value), 0) <= v_largest as fits)
@@ -31,11 +38,11 @@ begin
       'pcp-dead-letter-id', b.dead_letter_id::text,
       'pcp-value-omitted', case when not b.fits then 'too large: it is whole in the database' end))
   )::core.event) into v_events
-  from buried b;
+  from stored b;
 
   perform core.publish(v_events);
 end $$;
-comment on function core.bury is 'Keeps messages as dead letters and sends each to its topic''s DLQ, once.';
+comment on function core.store_dead_letters is 'Keeps messages as dead letters and sends each to its topic''s DLQ, once.';
 
 create or replace function core.resolve_dead_letter(p_id bigint, p_resolution text) returns core.dead_letter
 language plpgsql as $$
@@ -55,7 +62,6 @@ begin
 end $$;
 
 revoke all on all routines in schema core from public;
-grant execute on function core.bury to tgu_bridge;
+grant execute on function core.store_dead_letters to tgu_bridge;
 
 commit;
--- DELETE THIS LINE at the first edit of core/dead_letters: sqitch refuses two equal scripts.

@@ -1,8 +1,6 @@
 -- Running jobs. A lease is the visibility timeout of the job's message, fenced by a token on the job's row.
 begin;
 
-comment on type core.claim is 'A claimed job. One marked alone has crashed pods before: run nothing beside it.';
-
 create or replace function core.lease_seconds() returns integer
 language sql stable
 return (select ceil(extract(epoch from s.worker_lock_ttl)) from core.settings s);
@@ -126,7 +124,10 @@ declare
   v_claimed   text[];
   v_spent     text[];
   v_suspect   text;
+  v_locked    bigint[];
 begin
+  perform core.deliver_postponed_signals(p_kind);
+
   select array_agg(u.key), array_agg(u.msg_id) into v_keys, v_messages
   from (
     select j.key, j.msg_id from core.job j
@@ -136,24 +137,34 @@ begin
 
   if v_keys is not null then
     perform pgmq.set_vt(v_queue, v_messages, v_seconds);
-  else
-    select array_agg(m.message #>> '{}'), array_agg(m.msg_id) into v_keys, v_messages
-    from pgmq.read(v_queue, v_seconds, p_limit) m;
-    if v_keys is null then
-      return;
-    end if;
+    v_claimed := v_keys;
   end if;
 
-  -- A job that is RUNNING here has outlived its lease. Twice in a row makes it a suspect of crashing
-  -- pods, and suspects run one at a time, so that they stop taking their neighbours down.
-  select array_agg(f.key) filter (where f.status = 'PENDING' or f.attempts < least(2, v_max)),
-         array_agg(f.key) filter (where f.status = 'RUNNING' and f.attempts >= v_max),
-         min(f.key) filter (where f.status = 'RUNNING' and f.attempts between 2 and v_max - 1)
-  into v_claimed, v_spent, v_suspect
-  from (
-    select j.key, j.status, j.attempts from core.job j
-    where j.kind = p_kind and j.key = any (v_keys)
-    for no key update skip locked) f;
+  -- It reads on while it finds only locked jobs, or those at the head of the queue would hide the rest.
+  while num_nonnulls(v_claimed, v_spent, v_suspect) = 0 loop
+    v_locked := v_locked || v_messages;
+    select array_agg(m.message #>> '{}'), array_agg(m.msg_id) into v_keys, v_messages
+    from pgmq.read(v_queue, v_seconds, p_limit) m;
+    exit when v_keys is null or v_messages <@ v_locked;
+
+    -- A job that is RUNNING here has outlived its lease. Twice in a row makes it a suspect of crashing
+    -- pods, and suspects run one at a time, so that they stop taking their neighbours down.
+    select array_agg(f.key) filter (where f.status = 'PENDING' or f.attempts < least(2, v_max)),
+           array_agg(f.key) filter (where f.status = 'RUNNING' and f.attempts >= v_max),
+           min(f.key) filter (where f.status = 'RUNNING' and f.attempts between 2 and v_max - 1)
+    into v_claimed, v_spent, v_suspect
+    from (
+      select j.key, j.status, j.attempts from core.job j
+      where j.kind = p_kind and j.key = any (v_keys)
+      for no key update skip locked) f;
+  end loop;
+
+  if v_locked is not null then
+    perform pgmq.set_vt(v_queue, v_locked, 0);
+  end if;
+  if v_keys is null then
+    return;
+  end if;
 
   if v_suspect is not null then
     v_claimed := array[v_suspect];
@@ -181,7 +192,12 @@ create or replace function core.renew_jobs(p_kind core.job_kind, p_keys text[], 
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
   v_seconds  constant integer := core.lease_seconds();
-  v_held     constant text[] := core.held_jobs(p_kind, p_keys, p_leases);
+  -- A locked job needs no renewal, because no claim can take it over either.
+  v_held     constant text[] := array(
+    select j.key
+    from unnest(p_keys, p_leases) held (key, lease)
+    join core.job j on j.kind = p_kind and j.key = held.key and j.lease = held.lease
+    for no key update of j skip locked);
   v_messages bigint[];
 begin
   with renewed as (
@@ -217,4 +233,3 @@ revoke all on all routines in schema core from public;
 grant execute on function core.renew_jobs, core.release_jobs, core.fail_jobs to tgu_bridge;
 
 commit;
--- DELETE THIS LINE at the first edit of core/job_leases: sqitch refuses two equal scripts.

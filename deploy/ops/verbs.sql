@@ -7,17 +7,13 @@ declare
   v_failed constant text[] := array(
     select j.key from core.job j
     where j.kind = p_kind and j.last_error is not null and (p_keys is null or j.key = any (p_keys))
-    order by j.key
-    for no key update);
+    order by j.key);
 begin
-  -- The error stays until a run succeeds, or ops.attention would call an outage over as soon as it was retried.
-  update core.job j set attempts = (j.status = 'RUNNING')::integer
-  where j.kind = p_kind and j.key = any (v_failed);
-  perform core.run_now(p_kind, v_failed, 'RETRIED');
+  perform core.enqueue_at_commit(p_kind, v_failed, 'RETRIED', 'RETRY');
   return cardinality(v_failed);
 end $$;
 comment on function ops.revive_jobs is
-  'Gives those of these jobs (null: all) whose last run failed a fresh start, at once.';
+  'Gives those of these jobs (null: all) whose last run failed a fresh start, at commit.';
 
 create or replace function ops.retry_job(kind core.job_kind, key text) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -167,4 +163,3 @@ grant execute on function ops.retry_job, ops.retry_jobs, ops.refresh_fleet, ops.
   ops.dismiss_dead_letter, ops.dismiss_dead_letters, ops.dismiss_flag, ops.enable_issuing to tgu_operator;
 
 commit;
--- DELETE THIS LINE at the first edit of ops/verbs: sqitch refuses two equal scripts.

@@ -84,8 +84,10 @@ declare
   v_urgent constant text[] := array(
     select p.spacecraft_id from tgu.planned_plan p
     where p.is_planned and p.start_time > v_now and p.start_time <= v_soon);
-  v_claims constant core.claim[] := array(select core.claim_jobs('REBUILD', p_worker, p_limit, v_urgent));
+  v_claims core.claim[];
 begin
+  perform tgu.resume_replans();
+  v_claims := array(select core.claim_jobs('REBUILD', p_worker, p_limit, v_urgent));
   return query select * from tgu.inputs_for(v_claims);
 end $$;
 comment on function tgu.claim_rebuilds is 'Leases REBUILD jobs, each with all that its calculation needs.';
@@ -96,4 +98,3 @@ grant execute on function tgu.chain_inputs to tgu_reader, tgu_bridge;
 grant execute on function tgu.claim_rebuilds to tgu_bridge;
 
 commit;
--- DELETE THIS LINE at the first edit of tgu/chain_inputs: sqitch refuses two equal scripts.

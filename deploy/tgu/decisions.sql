@@ -1,18 +1,45 @@
 -- Decisions, from Kafka or from a person. None of them ever starts an attempt.
 begin;
 
-create or replace function tgu.apply_decisions(p_decisions jsonb)
+create or replace function tgu.decision_waits(p_attempt_id uuid) returns boolean
+language sql stable
+begin atomic
+  select exists (select from core.waiting_message m where m.role = 'decisions' and m.order_key = p_attempt_id::text);
+end;
+comment on function tgu.decision_waits is 'Whether a decision on this attempt has come, and waits for a lock.';
+
+create or replace function tgu.guard_decision_by_hand(p_attempt tgu.plan_issue_attempt) returns void
+language plpgsql as $$
+begin
+  if p_attempt.status = 'STARTING' and p_attempt.report_by > core.now() then
+    perform core.refuse('TG409',
+      format('%s may be starting attempt %s right now', p_attempt.claimed_by, p_attempt.attempt_id),
+      format('Wait for its report, or until %s.', core.iso(p_attempt.report_by)));
+  elsif p_attempt.is_open and tgu.decision_waits(p_attempt.attempt_id) then
+    perform core.refuse('TG409',
+      format('a decision on attempt %s has come, and waits to be applied', p_attempt.attempt_id),
+      'It applies by itself once its spacecraft is free. If you have a transaction open, end it.');
+  end if;
+end $$;
+comment on function tgu.guard_decision_by_hand is
+  'Refuses to let a person settle a locked attempt whose true outcome is on its way.';
+
+create or replace function tgu.take_decisions(p_decisions tgu.decision[], p_by_hand boolean)
 returns table (item integer, outcome text, error_class text, cause text)
-language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+language plpgsql as $$
 declare
-  v_decisions constant tgu.decision[] := array(select jsonb_populate_recordset(null::tgu.decision, p_decisions));
   v_outcomes  text[];
   v_causes    text[];
   v_applied   tgu.settlement[];
   v_stale     tgu.decision[];
 begin
   perform core.commit_durably();
-  perform tgu.lock_attempts(array(select d.attempt_id from unnest(v_decisions) d));
+  perform tgu.lock_attempts(array(select d.attempt_id from unnest(p_decisions) d));
+  if p_by_hand then
+    perform tgu.guard_decision_by_hand(a)
+    from unnest(p_decisions) d
+    join tgu.plan_issue_attempt a using (attempt_id, plan_id, spacecraft_id);
+  end if;
 
   with message as (
     select d.*, d.ordinality as position, a.is_open,
@@ -22,7 +49,7 @@ begin
         when (a.plan_id, a.spacecraft_id) is distinct from (d.plan_id, d.spacecraft_id) then 'MISMATCH'
       end as fault,
       a.plan_id as true_plan_id, a.spacecraft_id as true_spacecraft_id
-    from unnest(v_decisions) with ordinality d
+    from unnest(p_decisions) with ordinality d
     left join tgu.plan_issue_attempt a on a.attempt_id = d.attempt_id
   ), recorded as (
     -- The primary key is what tells a new event from one that another transaction has just seen.
@@ -61,10 +88,15 @@ begin
     end),
     array_agg((j.attempt_id, j.decision::tgu.attempt_status, j.decision_time, j.event_id, j.reason)::tgu.settlement)
       filter (where j.verdict = 'APPLIED'),
-    array_agg(v_decisions[j.position]) filter (where j.verdict = 'STALE')
+    array_agg(p_decisions[j.position]) filter (where j.verdict = 'STALE')
   into v_outcomes, v_causes, v_applied, v_stale
   from judged j;
 
+  if p_by_hand then
+    perform core.record_action('apply_decision', d.attempt_id::text, concat_ws(': ', d.decision, d.reason))
+    from unnest(p_decisions) with ordinality d
+    where v_outcomes[d.ordinality] in ('APPLIED', 'STALE');
+  end if;
   perform tgu.settle_attempts(v_applied, 'DECISION');
 
   perform core.raise_flag('CONTRADICTING_DECISION', a.attempt_id::text,
@@ -78,8 +110,22 @@ begin
   select o.position::integer, o.verdict, case when o.why is not null then o.verdict end, o.why
   from unnest(v_outcomes, v_causes) with ordinality o (verdict, why, position);
 end $$;
+comment on function tgu.take_decisions is 'Applies a batch. Decisions made by hand are guarded and recorded.';
+
+create or replace function tgu.apply_decisions(p_decisions jsonb)
+returns table (item integer, outcome text, error_class text, cause text)
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+declare
+  -- current_user would name the owner here.
+  v_caller constant name := coalesce(nullif(current_setting('role'), 'none'), session_user);
+begin
+  return query select * from tgu.take_decisions(
+    array(select jsonb_populate_recordset(null::tgu.decision, p_decisions)),
+    not pg_has_role(v_caller, 'tgu_bridge', 'member'));
+end $$;
 comment on function tgu.apply_decisions is
-  'Applies a batch and returns each outcome. A row with an error_class can never be applied: it is a dead letter.';
+  'Applies a batch and returns each outcome. A row with an error_class can never be applied: it is a dead letter. '
+  'From any role but tgu_bridge, each decision is guarded and recorded as in tgu.apply_decision.';
 
 create or replace function tgu.apply_decision(
   event_id uuid, spacecraft_id text, plan_id uuid, attempt_id uuid, decision text,
@@ -88,17 +134,16 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
   v_result record;
 begin
-  select * into v_result from tgu.apply_decisions(jsonb_build_array(
-    (event_id, spacecraft_id, plan_id, attempt_id, upper(decision), decision_time, reason)::tgu.decision));
+  select * into v_result from tgu.take_decisions(
+    array[(event_id, spacecraft_id, plan_id, attempt_id, upper(decision), decision_time, reason)::tgu.decision], true);
   if v_result.outcome = 'INVALID' then
     perform core.refuse('TG422', v_result.cause, 'Use gen_random_uuid() for a new event.', 'decision');
-  elsif v_result.outcome = 'APPLIED' then
-    perform core.record_action('apply_decision', attempt_id::text, concat_ws(': ', upper(decision), reason));
   end if;
   return v_result.outcome;
 end $$;
 comment on function tgu.apply_decision is
-  'One decision, as from Kafka. Returns APPLIED, DUPLICATE, STALE, UNKNOWN_ATTEMPT or MISMATCH.';
+  'One decision by hand, on an attempt that no pod is still starting. '
+  'Returns APPLIED, DUPLICATE, STALE, UNKNOWN_ATTEMPT or MISMATCH.';
 
 create or replace function tgu.resolve_attempt(attempt_id uuid, resolution text, note text) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -119,14 +164,12 @@ begin
       'See ops.attention.', 'attempt_id');
   elsif not v_attempt.is_open then
     perform core.refuse('TG409', format('attempt %s is already %s', v_id, v_attempt.status), 'See tgu.history.');
-  elsif v_attempt.status = 'STARTING' and v_attempt.report_by > core.now() then
-    perform core.refuse('TG409', format('%s may be starting attempt %s right now', v_attempt.claimed_by, v_id),
-      format('Wait for its report, or until %s.', core.iso(v_attempt.report_by)));
   elsif v_attempt.status = 'STARTED' and v_resolution in ('STARTED', 'NOT_STARTED') then
     perform core.refuse('TG409', format('attempt %s is known to have started', v_id),
       'Resolve it as ACCEPTED or REJECTED.');
   end if;
 
+  perform tgu.guard_decision_by_hand(v_attempt);
   perform core.record_override('resolve_attempt ' || v_resolution, v_id::text, note);
   if v_resolution = 'STARTED' then
     perform tgu.advance_attempts(array[v_id], 'STARTED', 'OPERATOR');
@@ -142,7 +185,7 @@ comment on function tgu.resolve_attempt is
 
 revoke all on all routines in schema tgu from public;
 grant execute on function tgu.apply_decisions, tgu.apply_decision to tgu_bridge, tgu_operator;
+grant execute on function tgu.decision_waits to tgu_reader;
 grant execute on function tgu.resolve_attempt to tgu_operator;
 
 commit;
--- DELETE THIS LINE at the first edit of tgu/decisions: sqitch refuses two equal scripts.

@@ -1,4 +1,4 @@
--- What a change of a setting sets in motion.
+-- What a change of a setting sets in motion. It happens at commit, so an uncommitted change locks nothing else.
 begin;
 
 create or replace function tgu.follow_settings() returns trigger
@@ -9,25 +9,23 @@ declare
     (new.target_plan_duration, new.target_plan_duration_delta, new.pass_drift_tolerance, new.min_reissue_lead) <>
     (old.target_plan_duration, old.target_plan_duration_delta, old.pass_drift_tolerance, old.min_reissue_lead);
 begin
-  if v_replan then
-    perform tgu.lock_spacecraft(v_fleet);
-  end if;
   if new.external_update_enabled
     and (not old.external_update_enabled or new.allowed_statuses is distinct from old.allowed_statuses)
   then
-    perform core.enqueue('SYNC', '{fleet}', 'SETTINGS_CHANGED');
+    perform core.enqueue_at_commit('SYNC', '{fleet}', 'SETTINGS_CHANGED');
   end if;
   if new.external_points_lookahead <> old.external_points_lookahead then
-    perform core.enqueue('REFRESH', v_fleet, 'SETTINGS_CHANGED');
+    perform core.enqueue_at_commit('REFRESH', v_fleet, 'SETTINGS_CHANGED');
   end if;
   if v_replan then
-    perform tgu.replan(v_fleet, 'SETTINGS_CHANGED');
+    perform tgu.replan_when_free(v_fleet, 'SETTINGS_CHANGED');
   end if;
   perform core.wake('ISSUE');
   return null;
 end $$;
 
-create or replace trigger follow_change after update on tgu.settings
+drop trigger follow_change on tgu.settings;
+create constraint trigger follow_change after update on tgu.settings deferrable initially deferred
 for each row execute function tgu.follow_settings();
 create or replace trigger record_change after update on tgu.settings
 for each row execute function core.record_settings_change();
@@ -35,4 +33,3 @@ for each row execute function core.record_settings_change();
 revoke all on all routines in schema tgu from public;
 
 commit;
--- DELETE THIS LINE at the first edit of tgu/following_settings: sqitch refuses two equal scripts.

@@ -1,23 +1,31 @@
 -- Station outages.
 begin;
 
-create or replace function tgu.follow_outage(p_outage tgu.station_outage, p_reason text) returns void
-language plpgsql as $$
+drop function if exists tgu.follow_outage(tgu.station_outage, text);
+
+create or replace function tgu.follow_outage() returns trigger
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
-  v_affected text[];
-begin
+  v_fleet constant text[] := array(select c.spacecraft_id from tgu.spacecraft_snapshot c);
   -- The whole fleet, because a refresh under way may be about to give any spacecraft a pass over this station.
-  perform tgu.lock_spacecraft(array(select c.spacecraft_id from tgu.spacecraft_snapshot c));
-
-  v_affected := array(
-    select v.spacecraft_id from tgu.spacecraft_visibility_snapshot v
-    where exists (
-      select from unnest(array_positions(v.pass_kpp_ids, p_outage.kpp_id)) i
-      where v.pass_starts[i] < p_outage.ends_at and v.pass_ends[i] > p_outage.begins_at));
-
-  perform tgu.review_committed_plans(v_affected);
-  perform tgu.replan(v_affected, p_reason);
+  v_free  constant text[] := tgu.lock_free_spacecraft(v_fleet, null);
+begin
+  perform tgu.replan_when_free(
+    array(
+      select v.spacecraft_id from tgu.spacecraft_visibility_snapshot v
+      where exists (
+        select from unnest(array_positions(v.pass_kpp_ids, new.kpp_id)) i
+        where v.pass_starts[i] < new.ends_at and v.pass_ends[i] > new.begins_at)
+      union
+      (select unnest(v_fleet) except select unnest(v_free))),
+    case when new.lifted_at is null then 'STATION_OUTAGE' else 'OUTAGE_LIFTED' end);
+  return null;
 end $$;
+
+-- At commit, so that an uncommitted outage locks no spacecraft.
+drop trigger if exists follow_change on tgu.station_outage;
+create constraint trigger follow_change after insert or update on tgu.station_outage deferrable initially deferred
+for each row execute function tgu.follow_outage();
 
 create or replace function tgu.declare_outage(kpp_id text, begins_at timestamptz, ends_at timestamptz, note text)
 returns bigint
@@ -49,7 +57,6 @@ begin
 
   insert into tgu.station_outage (kpp_id, begins_at, ends_at, note) values (kpp_id, v_begins, v_ends, note)
   returning * into v_outage;
-  perform tgu.follow_outage(v_outage, 'STATION_OUTAGE');
   return v_outage.outage_id;
 end $$;
 comment on function tgu.declare_outage is
@@ -70,7 +77,6 @@ begin
       'See tgu.outage_in_force.', 'outage_id');
   end if;
   perform core.record_action('lift_outage', v_outage.kpp_id, note);
-  perform tgu.follow_outage(v_outage, 'OUTAGE_LIFTED');
 end $$;
 comment on function tgu.lift_outage is 'Ends an outage, so that the station''s passes are candidates again.';
 
@@ -78,4 +84,3 @@ revoke all on all routines in schema tgu from public;
 grant execute on function tgu.declare_outage, tgu.lift_outage to tgu_operator;
 
 commit;
--- DELETE THIS LINE at the first edit of tgu/outages: sqitch refuses two equal scripts.

@@ -26,19 +26,22 @@ end $$;
 comment on function tgu.lock_free_spacecraft is
   'Locks and returns the first of these that nobody else holds. It never waits.';
 
+create or replace function tgu.require_spacecraft(p_id text) returns void
+language plpgsql as $$
+begin
+  if not exists (select from tgu.spacecraft_snapshot c where c.spacecraft_id = p_id) then
+    perform core.refuse('TG404', format('there is no spacecraft %s', quote_nullable(p_id)),
+      'See tgu.fleet.', 'spacecraft_id');
+  end if;
+end $$;
+
 create or replace function tgu.lock_known_spacecraft(p_id text) returns tgu.spacecraft_planning_state
 language plpgsql as $$
 declare
   v_state tgu.spacecraft_planning_state;
 begin
-  select s.* into v_state
-  from tgu.spacecraft_planning_state s join tgu.spacecraft_snapshot using (spacecraft_id)
-  where s.spacecraft_id = p_id
-  for no key update of s;
-  if not found then
-    perform core.refuse('TG404', format('there is no spacecraft %s', quote_nullable(p_id)),
-      'See tgu.fleet.', 'spacecraft_id');
-  end if;
+  perform tgu.require_spacecraft(p_id);
+  select * into v_state from tgu.spacecraft_planning_state s where s.spacecraft_id = p_id for no key update;
   return v_state;
 end $$;
 
@@ -79,7 +82,7 @@ comment on function tgu.replan is
 create or replace function tgu.request_rebuild(spacecraft_id text) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 begin
-  perform tgu.lock_known_spacecraft(spacecraft_id);
+  perform tgu.require_spacecraft(spacecraft_id);
   perform core.record_action('request_rebuild', spacecraft_id);
   perform core.run_now('REBUILD', array[spacecraft_id], 'REQUESTED');
 end $$;
@@ -89,4 +92,3 @@ revoke all on all routines in schema tgu from public;
 grant execute on function tgu.request_rebuild to tgu_operator, tgu_bridge;
 
 commit;
--- DELETE THIS LINE at the first edit of tgu/state: sqitch refuses two equal scripts.

@@ -1,5 +1,7 @@
 begin;
 
+drop function core.store_dead_letters;
+
 create or replace function core.bury(
   p_topic text, p_partitions integer[], p_offsets bigint[], p_keys bytea[], p_values bytea[],
   p_classes text[], p_causes text[]) returns void

@@ -61,4 +61,11 @@ comment on function core.seconds_until_job is
 revoke all on all routines in schema core from public;
 grant execute on function core.seconds_until_job to tgu_bridge;
 
+drop trigger deliver_at_commit on core.postponed_signal;
+drop function core.enqueue_at_commit;
+drop function core.deliver_postponed_signals;
+drop function core.deliver_new_signal;
+drop function core.deliver_signal;
+drop function core.enqueue_unlocked;
+
 commit;

@@ -144,4 +144,8 @@ revoke all on all routines in schema tgu from public;
 grant execute on function tgu.apply_decisions, tgu.apply_decision to tgu_bridge, tgu_operator;
 grant execute on function tgu.resolve_attempt to tgu_operator;
 
+drop function tgu.take_decisions;
+drop function tgu.guard_decision_by_hand;
+drop function tgu.decision_waits;
+
 commit;

@@ -27,7 +27,8 @@ begin
   return null;
 end $$;
 
-create or replace trigger follow_change after update on tgu.settings
+drop trigger follow_change on tgu.settings;
+create trigger follow_change after update on tgu.settings
 for each row execute function tgu.follow_settings();
 create or replace trigger record_change after update on tgu.settings
 for each row execute function core.record_settings_change();

@@ -1,6 +1,9 @@
 -- Station outages.
 begin;
 
+drop trigger follow_change on tgu.station_outage;
+drop function tgu.follow_outage();
+
 create or replace function tgu.follow_outage(p_outage tgu.station_outage, p_reason text) returns void
 language plpgsql as $$
 declare

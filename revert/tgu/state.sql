@@ -88,4 +88,6 @@ comment on function tgu.request_rebuild is 'Calculates a spacecraft''s chain aga
 revoke all on all routines in schema tgu from public;
 grant execute on function tgu.request_rebuild to tgu_operator, tgu_bridge;
 
+drop function tgu.require_spacecraft;
+
 commit;

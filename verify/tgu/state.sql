@@ -5,3 +5,4 @@ select 'tgu.lock_plan(uuid)'::regprocedure;
 select 'tgu.lock_attempts(uuid[])'::regprocedure;
 select 'tgu.replan(text[], text)'::regprocedure;
 select 'tgu.request_rebuild(text)'::regprocedure;
+select 'tgu.require_spacecraft(text)'::regprocedure;

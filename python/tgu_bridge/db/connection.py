@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from functools import cache, partial
 from typing import Any, Self, TypeVar
 
@@ -17,6 +17,7 @@ from psycopg_pool import AsyncConnectionPool, PoolTimeout
 from pydantic_core import to_json
 
 from tgu_bridge.db.deadline import NoAnswer, deadline
+from tgu_bridge.db.locks import current_limits, halves
 from tgu_bridge.liveness import note_progress
 from tgu_bridge.logs import describe
 
@@ -133,8 +134,13 @@ class Database:
 
     async def call_within(self, seconds: float, function: str, /, *arguments: object, **named: object) -> list[Row]:
         statement = _statement(function, len(arguments), tuple(named))
+        limits = current_limits.get()
         async with self.connection(seconds) as connection:
-            cursor = await connection.execute(statement, [*arguments, *named.values()], binary=True)
+            # A pipeline is one transaction and one round trip, so the limits end with the call, behind a pooler too.
+            async with connection.pipeline() if limits else nullcontext():
+                if limits:
+                    await connection.execute(*limits.as_query())
+                cursor = await connection.execute(statement, [*arguments, *named.values()], binary=True)
             return await cursor.fetchall()
 
     async def value(self, function: str, /, *arguments: object, **named: object) -> Any:
@@ -147,7 +153,7 @@ class Database:
             try:
                 return await self.call_within(seconds, function, *arguments)
             except psycopg.Error as error:
-                if is_refusal(error):
+                if is_refusal(error) or ((limits := current_limits.get()) and limits.explain(error)):
                     raise
                 if isinstance(error, NoAnswer):
                     # The call may be merely slow, and must get through in the end.
@@ -170,6 +176,5 @@ async def isolate_refusals(
             raise
         if len(items) == 1:
             return [(items[0], error)]
-        half = len(items) // 2
-        return await isolate_refusals(items[:half], apply) + await isolate_refusals(items[half:], apply)
+        return [refused for half in halves(items) for refused in await isolate_refusals(half, apply)]
     return []

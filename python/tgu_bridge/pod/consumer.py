@@ -1,24 +1,24 @@
-"""Consumes one topic. An offset is stored only after the database has committed its message or its dead letter.
+"""Consumes one topic. An offset is stored only after the database has applied its message, or has kept it.
 
 While the database is down the batch in hand is tried again and nothing more is polled. If that outlasts
 max.poll.interval.ms, the pod leaves the group, so that a pod which can reach the database takes its partitions.
 """
 
+import asyncio
 import json
-from collections import Counter
 from collections.abc import Sequence
+from contextvars import Context
 
 import structlog
 from confluent_kafka import Consumer, KafkaException, Message
 
 from tgu_bridge.db.connection import Database
-from tgu_bridge.metrics import CONSUMER_LAG, MESSAGES
-from tgu_bridge.pod.topics import Inbound, Verdict, apply_messages
+from tgu_bridge.metrics import CONSUMER_LAG
+from tgu_bridge.pod.inbox import Inbox, Received
+from tgu_bridge.pod.topics import Inbound
 from tgu_bridge.pod.wakeups import Wakeups
 from tgu_bridge.services.kafka import POLL_SECONDS, ClientThread, consumer_properties
 from tgu_bridge.settings import KafkaSettings
-
-LOGGED_IDS = ("spacecraft_id", "plan_id", "attempt_id", "event_id", "route_id")
 
 log = structlog.get_logger()
 
@@ -27,7 +27,7 @@ class TopicConsumer:
     def __init__(self, inbound: Inbound, settings: KafkaSettings, database: Database, wakeups: Wakeups) -> None:
         self.inbound = inbound
         self.settings = settings
-        self.database = database
+        self.inbox = Inbox(inbound, settings, database, wakeups)
         self.wakeups = wakeups
         self.topic = inbound.topic(settings)
 
@@ -38,11 +38,18 @@ class TopicConsumer:
         return consumer
 
     async def run(self) -> None:
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self.inbox.retry_waiting(), context=Context())
+            await self.consume()
+
+    async def consume(self) -> None:
         consumer, thread = self.open(), ClientThread()
         try:
             while not self.wakeups.stopping.is_set():
                 if messages := await thread.call(self.poll, consumer):
-                    await self.apply(messages)
+                    await self.inbox.receive(
+                        [Received(self.topic, m.partition(), m.offset(), m.key(), m.value()) for m in messages]
+                    )
                     self.store_offsets(consumer, messages)
         finally:
             await thread.call(consumer.close)
@@ -60,34 +67,6 @@ class TopicConsumer:
             else:
                 log.warning("Kafka reports a problem", topic=self.topic, cause=error.str())
         return messages
-
-    async def apply(self, messages: Sequence[Message]) -> None:
-        values = [message.value() for message in messages]
-        verdicts = await apply_messages(self.database, self.inbound, values, self.settings.wire_timezone)
-        dead = [
-            (message.partition(), message.offset(), message.key(), message.value(), verdict.error_class, verdict.cause)
-            for message, verdict in zip(messages, verdicts, strict=True)
-            if verdict.error_class
-        ]
-        if dead:
-            await self.database.call_with_retry("core.bury", self.topic, *map(list, zip(*dead, strict=True)))
-        self.account_for(messages, verdicts)
-
-    def account_for(self, messages: Sequence[Message], verdicts: Sequence[Verdict]) -> None:
-        for outcome, count in Counter(verdict.outcome for verdict in verdicts).items():
-            MESSAGES.labels(self.topic, outcome).inc(count)
-        for message, verdict in zip(messages, verdicts, strict=True):
-            fields = vars(verdict.message) if verdict.message else {}
-            if verdict.cause or "attempt_id" in fields:
-                (log.warning if verdict.cause else log.info)(
-                    "dead letter" if verdict.error_class else "message",
-                    topic=self.topic,
-                    partition=message.partition(),
-                    offset=message.offset(),
-                    outcome=verdict.outcome,
-                    cause=verdict.cause,
-                    **{name: fields[name] for name in LOGGED_IDS if name in fields},
-                )
 
     def store_offsets(self, consumer: Consumer, messages: Sequence[Message]) -> None:
         for last in {message.partition(): message for message in messages}.values():

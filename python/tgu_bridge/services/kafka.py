@@ -54,6 +54,11 @@ def consumer_properties(settings: KafkaSettings, group: str) -> dict[str, Any]:
     return tuning | client_properties(settings) | guarantees
 
 
+def max_poll_seconds(settings: KafkaSettings) -> float:
+    """How long a consumer may go between polls before it loses its partitions."""
+    return int(client_properties(settings).get("max.poll.interval.ms", 300_000)) / 1000
+
+
 def check_properties(settings: KafkaSettings) -> None:
     """librdkafka judges its properties when a client is made. These are given no broker to connect to."""
     offline = {"bootstrap.servers": None, "log_level": 0}

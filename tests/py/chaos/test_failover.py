@@ -26,7 +26,7 @@ DECIDE = """
       jsonb_agg(to_jsonb(a) || jsonb_build_object('event_id', attempt_id, 'decision', 'ACCEPTED')))
     from tgu.plan_issue_attempt a"""
 CREATE = f"select imaging.create_request('{ROUTE['footprint']}', '2100-01-01', '2100-01-02', 'OPTICS', id => '{CLAIM}')"
-DEAD_LETTER = "select core.bury('topic', '{0}', '{0}', '{key}', '{value}', '{MALFORMED}', '{no JSON}')"
+DEAD_LETTER = "select core.store_dead_letters('topic', '{0}', '{0}', '{key}', '{value}', '{MALFORMED}', '{no JSON}')"
 
 # In order: the decision is for the attempt that the claim opens.
 CALLS = {

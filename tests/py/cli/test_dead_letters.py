@@ -10,7 +10,12 @@ DECISIONS = "pcp.tgu.satellite-plan-decision.v1"
 
 def add_dead_letter(db, value, topic=DECISIONS, cause="not JSON"):
     value = json.dumps(value).encode() if isinstance(value, dict) else value
-    db.run("select core.bury(%s, '{0}', '{7}', '{key}', %s::bytea[], '{MALFORMED}', %s)", topic, [value], [cause])
+    db.run(
+        "select core.store_dead_letters(%s, '{0}', '{7}', '{key}', %s::bytea[], '{MALFORMED}', %s)",
+        topic,
+        [value],
+        [cause],
+    )
     return db.value("select max(dead_letter_id) from core.dead_letter")
 
 
@@ -49,11 +54,11 @@ def test_a_replay_applies_the_message_and_is_recorded_once(db, tgu, decision):
 
 
 def test_letters_that_still_fail_stay_open_and_spare_the_rest(db, tgu, decision):
-    for value in (None, decision | {"attemptId": str(uuid4())}, decision):
+    for value in (b"", decision | {"attemptId": str(uuid4())}, decision):
         add_dead_letter(db, value)
     result = tgu("dead-letters", "replay", "--topic", DECISIONS)
     assert result.exit_code == 1
-    assert "tombstone" in result.stderr
+    assert "empty" in result.stderr
     assert "UNKNOWN_ATTEMPT" in result.stderr
     assert state(db) == ([None, None, "REPLAYED"], 1)
 

@@ -5,7 +5,8 @@ import json
 from datetime import UTC
 
 from tgu_bridge.db.connection import Database
-from tgu_bridge.pod.topics import INBOUND, apply_messages
+from tgu_bridge.pod.batches import apply_messages
+from tgu_bridge.pod.topics import INBOUND
 
 [ROUTES] = [inbound for inbound in INBOUND if inbound.role == "routes"]
 

@@ -112,7 +112,7 @@ def test_a_decision_time_is_read_in_the_wire_zone_in_each_spelling(shared, attem
 
 
 UNREADABLE = {
-    "tombstone": (None, "tombstone"),
+    "Schema Registry": (b'\0\0\0\0\x2a{"spacecraftId": "1"}', "framed for a Schema Registry (schema id 42)"),
     "empty": (b"", "empty"),
     "not UTF-8": (b'{"spacecraftId": "\xff\x00"}', "not UTF-8"),
     "deep": (b'{"spacecraftId":' * 50_000, "nested"),
@@ -173,13 +173,17 @@ def test_an_offset_is_committed_only_after_the_database_has_committed(system, db
     pod = system.pod("signals,decisions", kafka_properties=json.dumps(QUICK_KAFKA | {"session.timeout.ms": 3000}))
     with db.connect() as blocker:
         blocker.execute("select from tgu.spacecraft_planning_state where spacecraft_id = '1' for update")
+        blocker.execute("lock core.waiting_message in share mode")
         system.send("decisions", decision_on(system.attempts("1")[0]))
-        blocked = system.wait_until_a_pod_is_blocked()
+        system.wait_until_a_pod_is_blocked()
         for sent in (1, 2):  # two rounds of commits on the other topic, so this one has had its chance
             system.send("signals", {"spacecraftId": "2"})
             wait_until(lambda: system.committed("signals") == sent, "a commit")  # noqa: B023
         pod.stop(signal.SIGKILL)
-        db.run("select pg_terminate_backend(%s, 60000)", blocked)
+        db.run(
+            """select pg_terminate_backend(pid, 60000) from pg_stat_activity
+               where datname = current_database() and usename = 'tgu_bridge'"""
+        )
     assert (system.committed("decisions"), system.attempts("1")[0].status) == (0, "STARTED")
 
     system.pod("decisions")

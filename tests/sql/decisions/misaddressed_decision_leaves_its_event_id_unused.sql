@@ -16,8 +16,9 @@ select results_eq(
   $$select unnest('{UNKNOWN_ATTEMPT,MISMATCH,MISMATCH,MISMATCH,INVALID,INVALID}'::text[]), true$$,
   'each is a dead letter with a cause');
 select is(test.planning_digest(), :'before', 'nothing changes');
-select throws_ok(format($$select test.decide(%L, 'MAYBE')$$, :'attempt'), 'TG422', null,
-  'by hand, nonsense is an error');
+select throws_ok(
+  format($$select tgu.apply_decision(%L, '1', %L, %L, 'MAYBE')$$, :'event', (test.plan_at('1h')).plan_id, :'attempt'),
+  'TG422', null, 'by hand, nonsense is an error');
 select is(test.decide(:'attempt', 'ACCEPTED', :'event'), 'APPLIED', 'the mended message applies under the same id');
 
 select * from finish();

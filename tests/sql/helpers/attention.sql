@@ -4,7 +4,7 @@
 create function test.calmly_at(p_offset interval) returns void
 language plpgsql as $$
 begin
-  perform sandbox.set_clock(test.at(p_offset));
+  perform test.act_at_once(), sandbox.set_clock(test.at(p_offset));
   perform ops.report_pod('pod', '{sync,refresh,rebuild,issue,signals,decisions,routes,outbox}');
   update tgu.spacecraft_visibility_snapshot set fetched_at = core.now();
   update core.job set updated_at = core.now() where kind = 'SYNC';
@@ -37,7 +37,7 @@ end;
 create function test.add_dead_letters(p_topic text, p_count integer default 1) returns void
 language sql
 begin atomic
-  select core.bury(p_topic, array_agg(0), array_agg(n::bigint), array_agg(null::bytea),
+  select core.store_dead_letters(p_topic, array_agg(0), array_agg(n::bigint), array_agg(null::bytea),
     array_agg(gen_random_uuid()::text::bytea), array_agg('MALFORMED'::text), array_agg('not JSON'::text))
   from generate_series(1, p_count) n;
 end;

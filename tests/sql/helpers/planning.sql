@@ -4,10 +4,17 @@ create function test.at(p_offset interval) returns timestamptz
 language sql immutable
 return (timestamp '2026-03-01' + p_offset) at time zone 'UTC';
 
+-- Some verbs take effect at commit, which a pgTAP transaction never reaches.
+create function test.act_at_once() returns void
+language plpgsql as $$
+begin
+  set constraints all immediate;
+end $$;
+
 create function test.sync(variadic p_norad_ids bigint[]) returns void
 language sql
 begin atomic
-  select tgu.request_sync();
+  select test.act_at_once(), tgu.request_sync();
   select tgu.apply_fleet(c.lease,
     (select coalesce(jsonb_agg(jsonb_build_object('norad_id', n)), '[]') from unnest(p_norad_ids) n))
   from tgu.claim_syncs('test', 1) c;
@@ -70,8 +77,10 @@ end $$;
 create function test.decide(p_attempt_id uuid, p_decision text, p_event_id uuid default gen_random_uuid()) returns text
 language sql
 return (
-  select tgu.apply_decision(p_event_id, a.spacecraft_id, a.plan_id, a.attempt_id, p_decision, core.now(), 'because')
-  from tgu.plan_issue_attempt a where a.attempt_id = p_attempt_id);
+  select r.outcome
+  from tgu.plan_issue_attempt a, tgu.apply_decisions(jsonb_build_array(
+    (p_event_id, a.spacecraft_id, a.plan_id, a.attempt_id, p_decision, core.now(), 'because')::tgu.decision)) r
+  where a.attempt_id = p_attempt_id);
 
 -- The tick without its commits, which a pgTAP transaction cannot make.
 create function test.tick() returns void
@@ -132,7 +141,7 @@ return (
 create function test.sync_list(p_platforms jsonb) returns void
 language sql
 begin atomic
-  select tgu.request_sync();
+  select test.act_at_once(), tgu.request_sync();
   select tgu.apply_fleet(test.lease('SYNC'), p_platforms);
 end;
 

@@ -2,7 +2,7 @@ begin;
 select plan(4);
 
 select sandbox.set_clock(test.at('0h'));
-select core.bury('t', '{0,0}', '{1,2}', '{k,k}', '{open,resolved}', '{X,X}', '{why,why}');
+select core.store_dead_letters('t', '{0,0}', '{1,2}', '{k,k}', '{open,resolved}', '{X,X}', '{why,why}');
 select core.resolve_dead_letter(dead_letter_id, 'DISMISSED') from core.dead_letter where value = 'resolved';
 select core.raise_flag('OPEN', 's', 'd'), core.raise_flag('DISMISSED', 's', 'd'), core.record_action('verb', 's');
 update core.flag set dismissed_at = core.now() where kind = 'DISMISSED';

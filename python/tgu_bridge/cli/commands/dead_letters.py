@@ -8,7 +8,8 @@ import click
 from tgu_bridge.cli.terminal import clock, console, literal, new_table, print_line
 from tgu_bridge.db.session import Session, in_session
 from tgu_bridge.errors import UserError
-from tgu_bridge.pod.topics import INBOUND, MAX_MESSAGE_BYTES, Inbound, apply_messages
+from tgu_bridge.pod.batches import apply_messages
+from tgu_bridge.pod.topics import INBOUND, MAX_MESSAGE_BYTES, WAITING, Inbound
 from tgu_bridge.settings import KafkaSettings, load
 from tgu_bridge.wire.text import printable
 
@@ -104,6 +105,8 @@ async def _replay(
         [letter] = await session.call("ops.take_for_replay", letter_id, mended, note)
         value = letter.value if mended is None else mended
         [verdict] = await apply_messages(session, _reader(letter.topic, settings), [value], settings.wire_timezone)
+        if verdict.outcome == WAITING:
+            raise UserError("another transaction has locked what it changes")
         if verdict.cause or verdict.error_class:
             raise UserError(f"{verdict.outcome}: {verdict.cause}")
         return verdict.outcome

@@ -1,0 +1,101 @@
+"""Applies a batch of messages, so that one which is refused, locked out or slow holds up no other."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from datetime import tzinfo
+
+import psycopg
+from psycopg.errors import LockNotAvailable, QueryCanceled
+
+from tgu_bridge.db.connection import Database, as_jsonb, cause_of, is_refusal
+from tgu_bridge.db.locks import halves
+from tgu_bridge.pod.topics import WAITING, Inbound, Verdict, read_message
+
+LANES = 2
+LEAST_TO_SPLIT = 20
+
+
+async def in_lanes(ids: Mapping[int, object], apply: Callable[[Sequence[int]], Awaitable[None]]) -> None:
+    """Applies a batch's places, a large one on two connections at once. Those with one id stay in their order."""
+    lanes: defaultdict[int, list[int]] = defaultdict(list)
+    for place, identity in ids.items():
+        lanes[hash(identity) % LANES if len(ids) >= LEAST_TO_SPLIT else 0].append(place)
+    await asyncio.gather(*map(apply, lanes.values()))
+
+
+class Batch:
+    """A readable message is WAITING until the database has answered for it.
+
+    Once one message must wait, so must the later ones with its order key.
+    """
+
+    def __init__(self, database: Database, inbound: Inbound, values: Sequence[bytes | None], zone: tzinfo) -> None:
+        self.database = database
+        self.inbound = inbound
+        self.verdicts = [read_message(inbound, value, zone) for value in values]
+        self.order_keys = {
+            place: str(getattr(verdict.message, inbound.ordered_by))
+            for place, verdict in enumerate(self.verdicts)
+            if verdict.outcome == WAITING
+        }
+        self.waiting_keys: set[str] = set()
+
+    async def apply_at_once(self, places: Sequence[int]) -> None:
+        """If the call meets a lock or takes too long, all of its messages wait."""
+        try:
+            await self.send(places, self.apply_at_once)
+        except (LockNotAvailable, QueryCanceled):
+            self.waiting_keys.update(self.order_keys[place] for place in places)
+
+    async def apply_apart(self, places: Sequence[int]) -> None:
+        """Only the messages that meet a lock wait, and one that takes too long by itself is a dead letter."""
+        try:
+            await self.send(places, self.apply_apart)
+        except LockNotAvailable:
+            keys = {self.order_keys[place] for place in places}
+            if len(keys) == 1:
+                self.waiting_keys |= keys
+            else:
+                for half in halves(places):
+                    await self.apply_apart(half)
+        except QueryCanceled as error:
+            if len(places) == 1:
+                self.judge(places[0], "TOO_SLOW", "TOO_SLOW", f"it took too long to apply: {cause_of(error)}")
+            else:
+                # Halving would spend the whole time limit again at each level.
+                for place in places:
+                    await self.apply_apart([place])
+
+    async def send(self, places: Sequence[int], apply_half: Callable[[Sequence[int]], Awaitable[None]]) -> None:
+        places = [place for place in places if self.order_keys[place] not in self.waiting_keys]
+        if not places:
+            return
+        messages = as_jsonb([self.verdicts[place].message for place in places])
+        try:
+            rows = await self.database.call_with_retry(self.inbound.function, messages)
+        except psycopg.Error as error:
+            if not is_refusal(error):
+                raise
+            if len(places) == 1:
+                self.judge(places[0], "REFUSED", type(error).__name__, cause_of(error))
+            else:
+                for half in halves(places):
+                    await apply_half(half)
+            return
+        for place in places:
+            self.judge(place, "APPLIED")
+        for row in rows:
+            self.judge(places[row.item - 1], getattr(row, "outcome", row.error_class), row.error_class, row.cause)
+
+    def judge(self, place: int, outcome: str, error_class: str | None = None, cause: str | None = None) -> None:
+        self.verdicts[place] = Verdict(self.verdicts[place].message, outcome, error_class, cause)
+
+
+async def apply_messages(
+    database: Database, inbound: Inbound, values: Sequence[bytes | None], zone: tzinfo
+) -> list[Verdict]:
+    """A verdict for each value, in order. Waits for as long as the database is down."""
+    batch = Batch(database, inbound, values, zone)
+    await in_lanes(batch.order_keys, batch.apply_apart)
+    return batch.verdicts

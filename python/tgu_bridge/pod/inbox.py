@@ -1,0 +1,118 @@
+"""Gives each consumed message a durable end: applied, a dead letter, or waiting in the database for another try."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+import structlog
+
+from tgu_bridge.db.connection import Database
+from tgu_bridge.db.locks import PROBE_LOCK_SECONDS, limited
+from tgu_bridge.metrics import MESSAGES
+from tgu_bridge.pod.batches import Batch, in_lanes
+from tgu_bridge.pod.topics import WAITING, Inbound, Verdict
+from tgu_bridge.pod.wakeups import Wakeups
+from tgu_bridge.services.kafka import max_poll_seconds
+from tgu_bridge.settings import KafkaSettings
+
+LOCK_SECONDS = 2
+"""How long a new batch waits for a lock. The other lane, or another pod, may hold one for the length of its batch."""
+RETRY_SECONDS = 1
+LOGGED_IDS = ("spacecraft_id", "plan_id", "attempt_id", "event_id", "route_id")
+
+log = structlog.get_logger()
+
+
+class Received(NamedTuple):
+    topic: str
+    kafka_partition: int | None
+    kafka_offset: int | None
+    key: bytes | None
+    value: bytes | None
+
+
+def columns(rows: Sequence[tuple[object, ...]]) -> list[list[object]]:
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+class Inbox:
+    def __init__(self, inbound: Inbound, settings: KafkaSettings, database: Database, wakeups: Wakeups) -> None:
+        self.inbound = inbound
+        self.settings = settings
+        self.database = database
+        self.wakeups = wakeups
+        self.topic = inbound.topic(settings)
+        self.retry_signal = f"WAITING {inbound.role}"
+        # The server must give up well before the pod gives up on the server, and before Kafka does on the pod.
+        self.call_seconds = min(database.timeout_seconds, max_poll_seconds(settings)) / 3
+
+    def read(self, messages: Sequence[Received]) -> Batch:
+        return Batch(self.database, self.inbound, [message.value for message in messages], self.settings.wire_timezone)
+
+    async def receive(self, messages: Sequence[Received]) -> None:
+        """One try. Sorting out a batch that is held up is left to `retry_waiting`, so that the partition goes on."""
+        batch, role = self.read(messages), self.inbound.role
+        [(behind,)] = await self.database.call_with_retry("core.waiting_keys", role, list({*batch.order_keys.values()}))
+        batch.waiting_keys.update(behind)
+        with limited(LOCK_SECONDS, self.call_seconds):
+            await in_lanes(batch.order_keys, batch.apply_at_once)
+
+        if waiting := [
+            (*messages[place][1:], key)
+            for place, key in batch.order_keys.items()
+            if batch.verdicts[place].outcome == WAITING
+        ]:
+            await self.database.call_with_retry("core.store_waiting_messages", role, self.topic, *columns(waiting))
+            log.warning("messages wait for another try", topic=self.topic, messages=len(waiting))
+            self.wakeups.wake(self.retry_signal)
+        await self.conclude(messages, batch.verdicts)
+
+    async def retry_waiting(self) -> None:
+        while not self.wakeups.stopping.is_set():
+            if not await self.retry_some():
+                await self.wakeups.sleep(self.retry_signal, RETRY_SECONDS)
+
+    async def retry_some(self) -> bool:
+        """True if any message has stopped waiting."""
+        rows = await self.database.call_with_retry(
+            "core.claim_waiting_messages", self.inbound.role, self.inbound.batch_size
+        )
+        if not rows:
+            return False
+        messages = [Received(*row[1:]) for row in rows]
+        batch = self.read(messages)
+        with limited(PROBE_LOCK_SECONDS, self.call_seconds):
+            await batch.apply_apart(list(batch.order_keys))
+        await self.conclude(messages, batch.verdicts)
+
+        finished: list[int] = []
+        still_waiting: list[int] = []
+        for row, verdict in zip(rows, batch.verdicts, strict=True):
+            (still_waiting if verdict.outcome == WAITING else finished).append(row.message_id)
+        await self.database.call_with_retry("core.settle_waiting_messages", finished, still_waiting)
+        return bool(finished)
+
+    async def conclude(self, messages: Sequence[Received], verdicts: Sequence[Verdict]) -> None:
+        """Stores the dead letters, and counts and logs every message that no longer waits."""
+        judged = [pair for pair in zip(messages, verdicts, strict=True) if pair[1].outcome != WAITING]
+        dead = [(*message, verdict.error_class, verdict.cause) for message, verdict in judged if verdict.error_class]
+        # A waiting message may date from before its topic was renamed.
+        for topic, letters in groupby(dead, itemgetter(0)):
+            await self.database.call_with_retry("core.store_dead_letters", topic, *columns(list(letters))[1:])
+
+        for outcome, count in Counter(verdict.outcome for _, verdict in judged).items():
+            MESSAGES.labels(self.topic, outcome).inc(count)
+        for message, verdict in judged:
+            fields = vars(verdict.message) if verdict.message else {}
+            if verdict.cause or "attempt_id" in fields:
+                (log.warning if verdict.cause else log.info)(
+                    "dead letter" if verdict.error_class else "message",
+                    topic=message.topic,
+                    partition=message.kafka_partition,
+                    offset=message.kafka_offset,
+                    outcome=verdict.outcome,
+                    cause=verdict.cause,
+                    **{name: fields[name] for name in LOGGED_IDS if name in fields},
+                )
