@@ -10,8 +10,8 @@ import shapely
 from shapely import Geometry, LineString, Polygon
 from shapely.affinity import translate
 
-from tgu_orbits import files
-from tgu_orbits.files import blame
+from tgu_bridge.wire import files
+from tgu_bridge.wire.files import blame
 from tgu_orbits.spacecraft import Floats
 
 MAX_MEBIBYTES = 16

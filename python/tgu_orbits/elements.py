@@ -11,9 +11,9 @@ from xml.etree import ElementTree
 from sgp4.api import Satrec
 from sgp4.io import compute_checksum
 
-from tgu_orbits import files
-from tgu_orbits.files import Record, blame, number, text_of
-from tgu_orbits.spacecraft import Spacecraft, mean_orbit
+from tgu_bridge.wire import files
+from tgu_bridge.wire.files import Record, blame, number, text_of
+from tgu_orbits.spacecraft import Spacecraft, mean_orbit, read_norad_id
 
 MAX_MEBIBYTES = 64
 MAX_ELEMENT_SETS = 200_000
@@ -140,7 +140,7 @@ def _omm_spacecraft(fields: dict[str, Any]) -> Spacecraft:
     if theory.upper() not in ("", "SGP4", "SGP/SGP4", "TLE"):
         raise ValueError(f"MEAN_ELEMENT_THEORY is {theory!r:.40}, and only SGP4 elements can be used")
     _check_ephemeris_type(text_of(fields, "EPHEMERIS_TYPE"))
-    norad_id = files.norad_id(fields, "NORAD_CAT_ID")
+    norad_id = read_norad_id(fields, "NORAD_CAT_ID")
     orbit = mean_orbit(
         _epoch(text_of(fields, "EPOCH")),
         revolutions_per_day=number(fields, "MEAN_MOTION", 0.001, 20),

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tgu_orbits import files
-from tgu_orbits.files import blame, number, text_of
+from tgu_bridge.wire import files
+from tgu_bridge.wire.files import blame, number, text_of
+from tgu_orbits.spacecraft import read_norad_id
 
 MAX_MEBIBYTES = 8
 MAX_SENSORS = 20_000
@@ -52,7 +53,7 @@ def _is_header(names: list[str]) -> bool:
 
 
 def _sensor(values: dict[str, Any]) -> Sensor:
-    norad_id = files.norad_id(values, "noradId")
+    norad_id = read_norad_id(values, "noradId")
     if (survey_type := SURVEY_TYPES.get((written := text_of(values, "surveyType")).upper())) is None:
         raise ValueError(f"surveyType is {written!r:.40}, not OPTICS or RSA")
     widest, narrowest = number(values, "maxOffNadir", 0.5, 90), number(values, "minOffNadir", 0, 90, 0)

@@ -1,13 +1,19 @@
 """A spacecraft, and where SGP4 puts it over the WGS84 Earth."""
 
 import math
+import re
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sgp4.alpha5 import from_alpha5
 from sgp4.api import WGS72, Satrec
+
+from tgu_bridge.wire.files import text_of
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -117,3 +123,12 @@ def moment(second: float) -> datetime:
 
 def iso(second: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(second))
+
+
+def read_norad_id(fields: Mapping[str, Any], name: str) -> int:
+    written = text_of(fields, name)
+    if re.fullmatch(r"[A-HJ-NP-Z]\d{4}", written):
+        return int(from_alpha5(written))
+    if not (digits := re.fullmatch(r"(\d{1,9})([.,]0)?", written)):
+        raise ValueError(f"{name} is {written!r:.40}, not a whole number of up to nine digits")
+    return int(digits[1])

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tgu_orbits import files
-from tgu_orbits.files import Record, blame, named_fields, number, text_of
+from tgu_bridge.wire import files
+from tgu_bridge.wire.files import Record, blame, named_fields, number, text_of
 
 MAX_MEBIBYTES = 8
 MAX_STATIONS = 1000

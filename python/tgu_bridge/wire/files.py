@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sgp4.alpha5 import from_alpha5
-
 from tgu_bridge.errors import UserError
 
 SEPARATORS = ";\t,|"
@@ -126,15 +124,6 @@ def by_column(fields: Mapping[str, Any], columns: Mapping[str, tuple[str, ...]])
         field_name(column): next((fields[name] for name in spellings if name in fields), None)
         for column, spellings in columns.items()
     }
-
-
-def norad_id(fields: Mapping[str, Any], name: str) -> int:
-    written = text_of(fields, name)
-    if re.fullmatch(r"[A-HJ-NP-Z]\d{4}", written):
-        return int(from_alpha5(written))
-    if not (digits := re.fullmatch(r"(\d{1,9})([.,]0)?", written)):
-        raise ValueError(f"{name} is {written!r:.40}, not a whole number of up to nine digits")
-    return int(digits[1])
 
 
 def text_of(fields: Mapping[str, Any], name: str) -> str:
