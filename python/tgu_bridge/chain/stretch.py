@@ -1,7 +1,7 @@
 """One run of plans to choose: a hole between committed plans, or all that follows the last of them."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -94,6 +94,19 @@ class Stretch:
         first = 0 if self.start is None else bisect_right(self.moments, self.start)
         return {moment: self._uploads_at(moment) for moment in self.moments[first : self.stop]}
 
+    def free_offers(self, antennas: Antennas) -> dict[int, list[Upload]]:
+        is_free = antennas.is_free
+        return {moment: free for moment, uploads in self.offers.items() if (free := list(filter(is_free, uploads)))}
+
+    def stored_offers(self) -> list[Upload]:
+        """The contacts of the stored plans, as they are offered now."""
+        return [
+            upload
+            for (start, station), _ in self.stored
+            for upload in self.offers.get(start, ())
+            if upload.station == station
+        ]
+
     @cached_property
     def gains_to_move(self) -> dict[Link, int]:
         """What must be gained for each stored plan to give way."""
@@ -139,28 +152,29 @@ class Stretch:
     def unclaimed(self, steps: Sequence[Step]) -> list[Upload]:
         return [step.upload for step in steps if step.start not in self.claimed]
 
-    def book_best(self, antennas: Antennas, tolls: Mapping[Upload, int] | None = None) -> list[Step]:
+    def book_best(self, antennas: Antennas) -> list[Step]:
         """Chooses the best chain among the free contacts, and books it."""
         if not self.timeline.shares_antennas:
             path = best_path(self.moments, self.limits.target, self.limits.delta, self._keepable(), Terms(self.stop))
             return self.steps(path, {moment: self._uploads_at(moment)[0] for moment in path[1:-1]})
-        barred: set[Upload] = set()
+        offers = self.free_offers(antennas)
         while True:
-            steps = self.choose(lambda upload: antennas.is_free(upload) and upload not in barred, tolls)
+            steps = self.choose(offers)
             # Plans shorter than a contact can be in each other's way.
             if (clash := antennas.try_book(self.unclaimed(steps))) is None:
                 return steps
-            barred.add(clash)
+            offers[clash.start].remove(clash)
+            if not offers[clash.start]:
+                del offers[clash.start]
 
     def choose(
-        self, is_free: Callable[[Upload], bool], tolls: Mapping[Upload, int] | None = None, *, keep: bool = True
+        self, offers: Mapping[int, Sequence[Upload]], tolls: Mapping[Upload, int] | None = None, *, keep: bool = True
     ) -> list[Step]:
-        """The best chain on the free contacts, each of which costs its toll. `keep` favours the stored plans."""
-        picked = {} if self.start is None or self.start not in self.claimed else {self.start: self.claimed[self.start]}
-        for moment, uploads in self.offers.items():
-            if free := list(filter(is_free, uploads)):
-                picked[moment] = min(free, key=tolls.__getitem__) if tolls and len(free) > 1 else free[0]
-        ends = self.moments[self.stop :]
+        """The best chain on these contacts, each of which costs its toll. `keep` favours the stored plans."""
+        picked = {self.start: self.claimed[self.start]} if self.start in self.claimed else {}
+        for moment, uploads in offers.items():
+            picked[moment] = min(uploads, key=tolls.__getitem__) if tolls and len(uploads) > 1 else uploads[0]
+        ends = [moment for moment in self.moments[self.stop :] if self.start is None or moment >= self.start]
         terms = Terms(
             stop=len(picked),
             tolls=[tolls.get(upload, 0) for upload in picked.values()] if tolls else (),
