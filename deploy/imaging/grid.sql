@@ -1,4 +1,6 @@
--- The priority map. Requests share no row of it, so creating one waits for no other.
+-- The priority map. Requests share no row of it and no lock with a rebuild, so creating one waits for nothing.
+-- A request that is created during a rebuild lands on the old grid. Until the tick moves it, the map calculates
+-- its cells.
 begin;
 call imaging.find_postgis();
 
@@ -15,71 +17,114 @@ return imaging.km2_under_edge(radians(st_xmax(p_box) - st_xmin(p_box)), radians(
   - imaging.km2_under_edge(radians(st_xmax(p_box) - st_xmin(p_box)), radians(st_ymin(p_box)), 0);
 
 -- Each "offset 0" keeps the planner from copying a costly expression to every place that uses it.
-create or replace function imaging.cells_of(p_area geometry, p_size double precision)
-returns table (cell_row integer, cell_column integer, coverage_percent double precision)
-language sql immutable rows 4
+create or replace function imaging.cells_under(p_tile geometry, p_size double precision)
+returns table (cell_row integer, cell_column integer, share double precision)
+language sql immutable parallel safe rows 2
 begin atomic
-  select share.y, share.x, least(100 * sum(share.part), 100)
+  select c.y, c.x, c.share
   from (
     select y, x, case
-      when t.south = t.north and t.west = t.east then (select m.km2 from imaging.measure(t.shape) m) / cell.km2
-      when st_containsproperly(t.shape, cell.outline) then 1
-      when st_intersects(t.shape, cell.outline) then (
-        select m.km2 from imaging.measure(st_collectionextract(st_intersection(t.shape, cell.outline), 3)) m) / cell.km2
-    end as part
+      when t.south = t.north and t.west = t.east then (select m.km2 from imaging.measure(p_tile) m) / cell.km2
+      when st_containsproperly(p_tile, cell.outline) then 1
+      when st_intersects(p_tile, cell.outline) then (
+        select m.km2 from imaging.measure(st_collectionextract(st_intersection(p_tile, cell.outline), 3)) m) / cell.km2
+    end as share
     from (
-      select t.shape,
-             floor((st_ymin(t.shape) + 90) / p_size)::integer, ceil((st_ymax(t.shape) + 90) / p_size)::integer - 1,
-             floor((st_xmin(t.shape) + 180) / p_size)::integer, ceil((st_xmax(t.shape) + 180) / p_size)::integer - 1
-      from imaging.tiles_of(p_area) t
-      offset 0) t (shape, south, north, west, east)
+      select floor((st_ymin(p_tile) + 90) / p_size)::integer, ceil((st_ymax(p_tile) + 90) / p_size)::integer - 1,
+             floor((st_xmin(p_tile) + 180) / p_size)::integer, ceil((st_xmax(p_tile) + 180) / p_size)::integer - 1
+      offset 0) t (south, north, west, east)
     cross join lateral (select generate_series(t.south, t.north) as y) cell_rows
     cross join lateral (select generate_series(t.west, t.east) as x) cell_columns
     cross join lateral (
       select o.outline, nullif(imaging.box_km2(o.outline), 0) as km2
       from (select imaging.cell_outline(y, x, p_size) as outline offset 0) o
       offset 0) cell
-    offset 0) share
-  where share.part > 1e-13
-  group by share.y, share.x;
+    offset 0) c
+  where c.share > 1e-13;
 end;
-comment on function imaging.cells_of is 'The cells that an area lies in, with the share of each that it takes up.';
+comment on function imaging.cells_under is 'The cells that a tile lies in, with the share of each that it takes up.';
 
-create or replace function imaging.grid_lock(p_purpose text) returns bigint
-language sql immutable
-return hashtextextended('imaging.grid ' || p_purpose, 0);
-comment on function imaging.grid_lock is
-  'Advisory keys: "rebuild" admits one rebuild; "switch" is shared by new requests and taken whole as a rebuild ends.';
+create or replace function imaging.cells_of(p_area geometry, p_size double precision)
+returns table (cell_row integer, cell_column integer, coverage_percent double precision)
+language sql immutable rows 4
+begin atomic
+  select c.cell_row, c.cell_column, least(100 * sum(c.share), 100)
+  from imaging.tiles_of(p_area) t, imaging.cells_under(t.shape, p_size) c
+  group by c.cell_row, c.cell_column;
+end;
+comment on function imaging.cells_of is 'The cells that an area lies in, with the percent of each that it takes up.';
 
-create or replace function imaging.place_on_grid(p_request_id uuid, p_area geometry) returns void
+create or replace function imaging.cells_on(p_request_ids uuid[], p_grid imaging.grid)
+returns setof imaging.request_cell
+language sql stable rows 4
+begin atomic
+  select t.request_id, (p_grid).generation, c.cell_row, c.cell_column, least(100 * sum(c.share), 100)
+  from imaging.area_tile t, imaging.cells_under(t.shape, (p_grid).cell_size_degrees) c
+  where t.request_id = any (p_request_ids)
+  group by c.cell_row, c.cell_column, t.request_id;
+end;
+comment on function imaging.cells_on is 'The cells of requests on a grid, from their stored tiles.';
+
+drop function imaging.place_on_grid, imaging.fill_grid, imaging.grid_lock;
+
+create or replace function imaging.place_on_grid(p_request_id uuid) returns void
 language plpgsql set plan_cache_mode = force_generic_plan set enable_hashagg = off as $$
+declare
+  v_grid constant imaging.grid := (select g from imaging.grid g);
 begin
-  perform pg_advisory_xact_lock_shared(imaging.grid_lock('switch'));
-  insert into imaging.request_cell (request_id, generation, cell_row, cell_column, coverage_percent)
-  select p_request_id, g.generation, c.cell_row, c.cell_column, c.coverage_percent
-  from imaging.grid g, imaging.cells_of(p_area, g.cell_size_degrees) c;
+  if not exists (select from imaging.request_cell c where c.request_id = p_request_id) then
+    insert into imaging.request_cell select * from imaging.cells_on(array[p_request_id], v_grid);
+  end if;
 end $$;
+comment on function imaging.place_on_grid is 'Gives a new or reopened request its cells, unless it has some.';
 
-create or replace function imaging.fill_grid(p_grid imaging.grid) returns void
-language plpgsql set enable_hashagg = off as $$
+create or replace function imaging.cells_to_come() returns setof imaging.request_cell
+language plpgsql stable security definer rows 4 set search_path from current set jit = off set enable_seqscan = off
+as $$
+declare
+  v_grid constant imaging.grid := (select g from imaging.grid g);
+  v_late constant uuid[] := array(
+    select stale.request_id
+    from (select distinct c.request_id from imaging.request_cell c where c.generation < v_grid.generation) stale
+    where not exists (
+      select from imaging.request_cell c where c.request_id = stale.request_id and c.generation = v_grid.generation));
 begin
-  insert into imaging.request_cell (request_id, generation, cell_row, cell_column, coverage_percent)
-  select a.request_id, p_grid.generation, c.cell_row, c.cell_column, c.coverage_percent
-  from (
-    select r.request_id from imaging.request r where r.status in ('ACCEPTED', 'ACTIVE')
-    except
-    select placed.request_id from imaging.request_cell placed where placed.generation = p_grid.generation) missing
-  join imaging.request_area a using (request_id)
-  cross join imaging.cells_of(a.area, p_grid.cell_size_degrees) c;
+  if v_late <> '{}' then
+    return query select * from imaging.cells_on(v_late, v_grid);
+  end if;
 end $$;
-comment on function imaging.fill_grid is 'Places each open request that a generation of the grid still lacks.';
+comment on function imaging.cells_to_come is
+  'The cells, on the grid in force, of requests that a rebuild did not see and that are still on an earlier grid.';
+
+create or replace function imaging.follow_grid(p_limit integer) returns void
+language plpgsql as $$
+declare
+  v_grid constant imaging.grid := (select g from imaging.grid g);
+  v_late constant uuid[] := array(
+    select r.request_id from imaging.request r
+    where r.request_id = any (array(
+      select c.request_id from imaging.request_cell c where c.generation < v_grid.generation))
+    limit p_limit
+    for no key update skip locked);
+begin
+  if v_late <> '{}' then
+    insert into imaging.request_cell select * from imaging.cells_on(v_late, v_grid) on conflict do nothing;
+    delete from imaging.request_cell c
+    where c.ctid = any (array(
+      select stale.ctid from imaging.request_cell stale
+      where stale.request_id = any (v_late) and stale.generation < v_grid.generation
+      for update skip locked));
+  end if;
+end $$;
+comment on function imaging.follow_grid is 'Moves the requests that a rebuild did not see to the grid in force.';
 
 create or replace function imaging.rebuild_grid() returns imaging.grid
-language plpgsql security definer set search_path from current set jit = off as $$
+language plpgsql security definer set search_path from current set jit = off set enable_hashagg = off as $$
 declare
   v_grid imaging.grid;
+  v_live uuid[];
 begin
-  if not pg_try_advisory_xact_lock(imaging.grid_lock('rebuild')) then
+  if not pg_try_advisory_xact_lock(hashtextextended('imaging.grid rebuild', 0)) then
     perform core.refuse('TG409', 'the grid is already being rebuilt', 'Wait for that rebuild to end.');
   end if;
 
@@ -88,12 +133,14 @@ begin
   from imaging.settings s
   returning g.* into v_grid;
 
-  -- The long part holds nobody up. New requests wait only while the few that came meanwhile are placed.
+  v_live := array(select r.request_id from imaging.request r where not r.released);
+  -- A cell that is locked is being deleted by the tick.
   delete from imaging.request_cell c
-  where c.ctid = any (array(select old.ctid from imaging.request_cell old for update skip locked));
-  perform imaging.fill_grid(v_grid);
-  perform pg_advisory_xact_lock(imaging.grid_lock('switch'));
-  perform imaging.fill_grid(v_grid);
+  where c.ctid = any (array(
+    select old.ctid from imaging.request_cell old
+    where old.request_id in (select unnest(v_live))
+    for update of old skip locked));
+  insert into imaging.request_cell select * from imaging.cells_on(v_live, v_grid);
 
   perform core.record_action('rebuild_grid', 'imaging.grid', format('cells of %s°', v_grid.cell_size_degrees));
   return v_grid;
@@ -108,7 +155,7 @@ select c.cell_row, c.cell_column, c.importance, c.request_count,
 from (
   select c.cell_row, c.cell_column, sum(r.importance * c.coverage_percent) / 100 as importance,
          count(*) as request_count
-  from imaging.request_cell c
+  from (select * from imaging.request_cell union all select * from imaging.cells_to_come()) c
   join imaging.request r using (request_id)
   where r.status in ('ACCEPTED', 'ACTIVE') and c.generation = (select g.generation from imaging.grid g)
   group by c.cell_row, c.cell_column) c;
@@ -117,8 +164,7 @@ comment on view imaging.priority_map is
 
 revoke all on all routines in schema imaging from public;
 grant select on imaging.priority_map to tgu_reader;
-grant execute on function imaging.cell_outline to tgu_reader;
+grant execute on function imaging.cell_outline, imaging.cells_to_come to tgu_reader;
 grant execute on function imaging.rebuild_grid to tgu_operator;
 
 commit;
--- DELETE THIS LINE at the first edit of imaging/grid: sqitch refuses two equal scripts.

@@ -70,15 +70,18 @@ begin
 end $$;
 comment on function imaging.api_cells is 'GET /v1/cells';
 
-create or replace function imaging.api_priority_map(p_query jsonb) returns json
+drop function imaging.api_priority_map;
+create or replace function imaging.api_priority_map(p_query jsonb) returns table (features json, next text)
 language plpgsql stable security definer set search_path from current set jit = off as $$
 begin
-  return (
-    select imaging.as_map(imaging.page(
-      array_agg(json_build_object(
-        'type', 'Feature', 'id', c.id, 'properties', c.document, 'geometry', imaging.geojson(c.outline))),
-      array_agg(c.id), p_query))
-    from imaging.find_cells(p_query) c);
+  return query
+  select page.*
+  from (
+    select array_agg(json_build_object(
+             'type', 'Feature', 'id', c.id, 'properties', c.document, 'geometry', imaging.geojson(c.outline))),
+           array_agg(c.id)
+    from imaging.find_cells(p_query) c) found (features, keys),
+    imaging.map_page(found.features, found.keys, p_query) page;
 end $$;
 comment on function imaging.api_priority_map is 'GET /v1/cells/priority-map';
 
@@ -117,4 +120,3 @@ grant execute on function
 to tgu_bridge;
 
 commit;
--- DELETE THIS LINE at the first edit of imaging/grid_api: sqitch refuses two equal scripts.

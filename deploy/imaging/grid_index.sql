@@ -1,4 +1,6 @@
 begin;
 
+drop index imaging.request_cell_cell_row_cell_column_idx;
+create index request_cell_by_place on imaging.request_cell (generation, cell_row, cell_column);
+
 commit;
--- DELETE THIS LINE at the first edit of imaging/grid_index: sqitch refuses two equal scripts.

@@ -1,20 +1,30 @@
+-- A request's status, its history and its events.
 -- Locks are taken in one order: routes by id, requests by id, what hangs off them, and last the outbox, once.
 begin;
 call imaging.find_postgis();
 
+drop function imaging.advance_requests, imaging.announce, imaging.settle;
+
 -- The last factor lets half of an area meet a demand of 50% despite rounding, and leaves a demand of 100% exact.
--- Taking the greatest keeps a transaction that waited for the row, with an older clock, from moving it back.
-create or replace function imaging.status_of(p_request imaging.request, p_remaining_km2 double precision)
+create or replace function imaging.due_status(p_request imaging.request, p_remaining_km2 double precision)
 returns imaging.request_status
 language sql stable
-return greatest((p_request).status, case
+return case
+  when (p_request).status = 'DELETED' then 'DELETED'
   when p_remaining_km2 <= (p_request).area_km2 * (100 - (p_request).coverage_required_percent) / 100 * (1 + 1e-10)
     then 'COMPLETED'
   when core.now() < (p_request).begins_at then 'ACCEPTED'
   when core.now() > (p_request).ends_at then 'EXPIRED'
   else 'ACTIVE'
-end::imaging.request_status);
-comment on function imaging.status_of is 'The one status rule: what a request is now, with this much of it left.';
+end::imaging.request_status;
+comment on function imaging.due_status is 'The one status rule: what a request is now, with this much of it left.';
+
+create or replace function imaging.status_of(p_request imaging.request, p_remaining_km2 double precision)
+returns imaging.request_status
+language sql stable
+return greatest((p_request).status, imaging.due_status(p_request, p_remaining_km2));
+comment on function imaging.status_of is
+  'The due status, but never an earlier one: a transaction that waited for the row has an older clock.';
 
 create or replace function imaging.takes_routes(p_request imaging.request, p_late_window interval) returns boolean
 language sql stable
@@ -31,82 +41,60 @@ begin
     for no key update);
 end $$;
 
-create or replace function imaging.announce(p_request_ids uuid[]) returns void
+create or replace function imaging.status_event(p_change imaging.status_change) returns core.event
+language sql stable
+return row(
+  'request ' || (p_change).request_id, 'pcp.request.status.v1', convert_to((p_change).request_id::text, 'UTF8'),
+  convert_to(json_build_object(
+    'eventId', (p_change).event_id, 'requestId', (p_change).request_id, 'sequence', (p_change).events_sent,
+    'status', (p_change).status, 'occurredAt', core.iso((p_change).changed_at),
+    'coveragePercent', (p_change).covered_percent)::text, 'UTF8'),
+  null)::core.event;
+
+create or replace function imaging.record_statuses(p_request_ids uuid[], p_cause text default null)
+returns core.event[]
 language plpgsql as $$
 declare
   v_events core.event[];
 begin
-  with ended as (
-    update imaging.request r
-    set expired_at = case r.status when 'EXPIRED' then core.now() else r.expired_at end,
-        expired_event_id = case r.status when 'EXPIRED' then gen_random_uuid() else r.expired_event_id end,
-        completed_at = case r.status when 'COMPLETED' then core.now() end,
-        completed_event_id = case r.status when 'COMPLETED' then gen_random_uuid() end
-    where r.request_id = any (p_request_ids)
-      and ((r.status = 'EXPIRED' and r.expired_event_id is null)
-        or (r.status = 'COMPLETED' and r.completed_event_id is null))
-    returning r.request_id, r.status, r.covered_percent, coalesce(r.completed_event_id, r.expired_event_id) as event_id)
-  select array_agg(row(
-    'request ' || e.request_id, 'pcp.request.status.v1', convert_to(e.request_id::text, 'UTF8'),
-    convert_to(json_build_object(
-      'eventId', e.event_id, 'requestId', e.request_id, 'status', e.status, 'occurredAt', core.iso(core.now()),
-      'coveragePercent', e.covered_percent)::text, 'UTF8'),
-    null)::core.event)
-  into v_events
-  from ended e;
-
-  perform core.publish(v_events);
-end $$;
-comment on function imaging.announce is
-  'Publishes one event for each of these locked requests that has newly expired or completed. Call it last, and once.';
-
-create or replace function imaging.settle(p_request_ids uuid[]) returns void
-language plpgsql as $$
-begin
-  update imaging.request r set status = imaging.status_of(r, r.remaining_km2)
-  where r.request_id = any (p_request_ids) and r.status <> imaging.status_of(r, r.remaining_km2);
-  perform imaging.announce(p_request_ids);
-end $$;
-comment on function imaging.settle is 'Brings the status of locked requests up to date, and announces those that end.';
-
-create or replace function imaging.advance_requests(p_limit integer) returns integer
-language plpgsql security definer set search_path from current set jit = off set enable_seqscan = off as $$
-declare
-  v_late     constant interval := (select s.late_passport_window from imaging.settings s);
-  v_now      constant timestamptz := core.now();
-  v_due      uuid[];
-  v_released uuid[];
-begin
-  v_due := array(
-    select r.request_id
+  with changed as (
+    select r.request_id, r.status, r.covered_percent, r.match_count,
+           coalesce(previous.change_no, 0) + 1 as change_no, coalesce(previous.events_sent, 0) as events_before,
+           -- The customer hears when a request ends, and when one that had ended is open again.
+           (greatest(r.status, previous.status) in ('EXPIRED', 'COMPLETED')) as is_announced
     from imaging.request r
-    where (r.status = 'ACCEPTED' and r.begins_at <= v_now)
-      or (not r.released and r.status = 'ACTIVE' and r.ends_at < v_now)
-      or (not r.released and r.status = 'EXPIRED' and r.ends_at < v_now - v_late)
-      or (not r.released and r.status in ('COMPLETED', 'DELETED'))
-    limit p_limit
-    for no key update skip locked);
-
-  with spent as (
-    update imaging.request r set released = true
-    where r.request_id = any (v_due) and not imaging.takes_routes(r, v_late)
-    returning r.request_id)
-  select array_agg(s.request_id) into v_released from spent s;
-
-  delete from imaging.area_tile t where t.request_id = any (v_released);
-  -- A cell that is locked is being deleted by a rebuild.
-  delete from imaging.request_cell c
-  where c.ctid = any (array(
-    select own.ctid from imaging.request_cell own where own.request_id = any (v_released) for update skip locked));
-
-  perform imaging.settle(v_due);
-  return cardinality(v_due);
+    left join lateral (
+      select * from imaging.status_change s where s.request_id = r.request_id order by s.change_no desc limit 1
+    ) previous on true
+    where r.request_id = any (p_request_ids) and r.status is distinct from previous.status),
+  recorded as (
+    insert into imaging.status_change as s (
+      request_id, change_no, status, covered_percent, cause, events_sent, event_id)
+    select c.request_id, c.change_no, c.status, c.covered_percent,
+           coalesce(p_cause, case c.status
+             when 'ACTIVE' then 'the window began'
+             when 'EXPIRED' then 'the window ended'
+             else (select format('route %s was credited', m.route_id) from imaging.request_route_match m
+                   where m.request_id = c.request_id and m.match_no = c.match_count)
+           end),
+           c.events_before + c.is_announced::integer, case when c.is_announced then gen_random_uuid() end
+    from changed c
+    returning s.request_id, s.status, s.event_id, s as change),
+  stamped as (
+    update imaging.request r
+    set expired_at = case n.status when 'EXPIRED' then core.now() when 'COMPLETED' then r.expired_at end,
+        expired_event_id = case n.status when 'EXPIRED' then n.event_id when 'COMPLETED' then r.expired_event_id end,
+        completed_at = case n.status when 'COMPLETED' then core.now() end,
+        completed_event_id = case n.status when 'COMPLETED' then n.event_id end
+    from recorded n
+    where r.request_id = n.request_id and n.event_id is not null)
+  select array_agg(imaging.status_event(n.change)) into v_events from recorded n where n.event_id is not null;
+  return v_events;
 end $$;
-comment on function imaging.advance_requests is
-  'The tick''s step: activates and expires requests, and releases the tiles of those that can earn no more. '
-  'It skips locked rows and returns how many it dealt with; fewer than the limit means that none is left.';
+comment on function imaging.record_statuses is
+  'Adds each new status of these locked requests to their history, and returns the events for the caller to publish. '
+  'Without a cause, it is the clock or the latest route.';
 
 revoke all on all routines in schema imaging from public;
 
 commit;
--- DELETE THIS LINE at the first edit of imaging/lifecycle: sqitch refuses two equal scripts.

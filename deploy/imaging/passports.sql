@@ -4,12 +4,69 @@ call imaging.find_postgis();
 
 comment on type imaging.passport is 'A route as it was sent, before any check.';
 
+create or replace function imaging.stac_properties(p_footprint text) returns jsonb
+language plpgsql as $$
+declare
+  v_document jsonb;
+begin
+  if strpos(p_footprint, '"properties"') = 0 or p_footprint !~ '"(eo:|view:|sar:|gsd")' then
+    return null;
+  end if;
+  -- jsonb refuses an escaped NUL and a lone surrogate, and no value that is read here has an escape.
+  v_document := replace(ltrim(p_footprint, e' \t\r\n\uFEFF'), '\u', '\n');
+  if v_document @@ '$.features.size() == 1' then
+    v_document := v_document #> '{features,0}';
+  end if;
+  return v_document -> 'properties';
+end $$;
+comment on function imaging.stac_properties is
+  'The properties of a STAC Item that was sent as a footprint, alone or as the only one of a collection; else null.';
+
+create or replace function imaging.with_stac_values(p_route imaging.route, p_item jsonb) returns imaging.route
+language plpgsql as $$
+declare
+  v_numbers constant jsonb := (
+    select jsonb_object_agg(p.key, p.value) from jsonb_each(p_item) p where jsonb_typeof(p.value) = 'number');
+begin
+  p_route.cloud_cover := coalesce(p_route.cloud_cover, (v_numbers -> 'eo:cloud_cover')::double precision);
+  p_route.sun_angle := coalesce(p_route.sun_angle, (v_numbers -> 'view:sun_elevation')::double precision);
+  p_route.roll_angle := coalesce(p_route.roll_angle, (v_numbers -> 'view:off_nadir')::double precision);
+  p_route.polarisation := coalesce(p_route.polarisation, imaging.read_polarisation(p_item ->> 'sar:polarizations'));
+  p_route.resolution_range := coalesce(
+    p_route.resolution_range, (v_numbers -> 'sar:resolution_range')::double precision);
+  p_route.resolution_azimuth := coalesce(
+    p_route.resolution_azimuth, (v_numbers -> 'sar:resolution_azimuth')::double precision);
+
+  if exists (select from jsonb_object_keys(p_item) key where starts_with(key, 'sar:')) then
+    p_route.survey_type := coalesce(p_route.survey_type, 'RSA');
+  elsif p_route.resolution_azimuth is null then
+    -- A radar's gsd is the spacing of its pixels, which is finer than its resolution.
+    p_route.resolution_range := coalesce(p_route.resolution_range, (v_numbers -> 'gsd')::double precision);
+  end if;
+  return p_route;
+end $$;
+comment on function imaging.with_stac_values is 'Fills in what a passport leaves out from a STAC Item''s properties.';
+
+create or replace function imaging.checked_values(p_route imaging.route) returns imaging.route
+language plpgsql as $$
+begin
+  p_route.resolution_range := imaging.in_range('resolution_range', p_route.resolution_range, 0, 100000);
+  p_route.resolution_azimuth := imaging.in_range('resolution_azimuth', p_route.resolution_azimuth, 0, 100000);
+  p_route.roll_angle := imaging.in_range('roll_angle', p_route.roll_angle, -90, 90);
+  p_route.sun_angle := imaging.in_range('sun_angle', p_route.sun_angle, -90, 90);
+  -- Catalogues write -1 for a cloud cover that is not known.
+  p_route.cloud_cover := imaging.in_range('cloud_cover', nullif(p_route.cloud_cover, -1), 0, 100);
+  return p_route;
+end $$;
+
 create or replace function imaging.read_passport(p_passport imaging.passport) returns imaging.route
 language plpgsql set search_path from current as $$
 declare
   v_route imaging.route;
+  v_item  jsonb;
 begin
   v_route.route_id := imaging.short_text('route_id', p_passport.route_id, 255);
+  v_route.revision := imaging.in_range('revision', coalesce(p_passport.revision, 1), 0, 1000000000);
   v_route.begins_at := imaging.read_time('begins_at', p_passport.begins_at);
   v_route.ends_at := imaging.read_time('ends_at', p_passport.ends_at);
   if v_route.route_id is null then
@@ -17,22 +74,36 @@ begin
   elsif v_route.ends_at < v_route.begins_at then
     perform imaging.refuse('ends_at', format('must not be before the route begins (%s), as %s is',
       core.iso(v_route.begins_at), core.iso(v_route.ends_at)));
+  elsif v_route.ends_at > core.now() + interval '1 hour' then
+    -- Release 0.1.0 stored such routes, and their redelivery is harmless.
+    if not exists (select from imaging.route r where r.route_id = v_route.route_id and r.ends_at = v_route.ends_at) then
+      perform imaging.refuse('ends_at', format('is more than an hour in the future: %s', core.iso(v_route.ends_at)),
+        'Check the year and the time zone.');
+    end if;
   end if;
 
-  v_route.spacecraft_id := imaging.short_text('spacecraft_id', p_passport.spacecraft_id, 255);
-  v_route.polarisation := imaging.read_polarisation(p_passport.polarisation);
-  v_route.survey_type := imaging.read_survey_type(coalesce(
-    nullif(p_passport.survey_type, ''), case when v_route.polarisation is null then 'OPTICS' else 'RSA' end));
-  v_route.interferometry := p_passport.interferometry;
-  v_route.resolution_range := imaging.in_range('resolution_range', p_passport.resolution_range, 0, 100000);
-  v_route.resolution_azimuth := imaging.in_range('resolution_azimuth', p_passport.resolution_azimuth, 0, 100000);
-  v_route.roll_angle := imaging.in_range('roll_angle', p_passport.roll_angle, -90, 90);
-  v_route.sun_angle := imaging.in_range('sun_angle', p_passport.sun_angle, -90, 90);
-  v_route.cloud_cover := imaging.in_range('cloud_cover', p_passport.cloud_cover, 0, 100);
   v_route.footprint := imaging.read_footprint(p_passport.footprint, 'footprint', p_passport.edges);
   v_route.edges := coalesce(nullif(lower(btrim(p_passport.edges)), ''), 'geodesic');
-  v_route.received_at := core.now();
-  return v_route;
+  v_route.spacecraft_id := imaging.short_text('spacecraft_id', p_passport.spacecraft_id, 255);
+  if p_passport.survey_type <> '' then
+    v_route.survey_type := imaging.read_survey_type(p_passport.survey_type);
+  end if;
+  v_route.polarisation := imaging.read_polarisation(p_passport.polarisation, p_passport.polarization);
+  v_route.interferometry := p_passport.interferometry;
+  v_route.resolution_range := p_passport.resolution_range;
+  v_route.resolution_azimuth := p_passport.resolution_azimuth;
+  v_route.roll_angle := p_passport.roll_angle;
+  v_route.sun_angle := p_passport.sun_angle;
+  v_route.cloud_cover := nullif(p_passport.cloud_cover, -1);
+
+  v_item := imaging.stac_properties(p_passport.footprint);
+  if jsonb_typeof(v_item) = 'object' then
+    v_route := imaging.with_stac_values(v_route, v_item);
+  end if;
+  v_route.survey_type := coalesce(v_route.survey_type,
+    case when v_route.polarisation is not null or v_route.interferometry then 'RSA' else 'OPTICS' end
+      ::imaging.survey_type);
+  return imaging.checked_values(v_route);
 end $$;
 
 drop function imaging.apply_route;
@@ -41,17 +112,19 @@ create or replace function imaging.apply_route(
   spacecraft_id text default null, polarisation text default null, interferometry boolean default null,
   resolution_range double precision default null, resolution_azimuth double precision default null,
   roll_angle double precision default null, sun_angle double precision default null,
-  cloud_cover double precision default null, edges text default null) returns imaging.route_outcome
+  cloud_cover double precision default null, edges text default null, revision integer default 1,
+  polarization text default null) returns imaging.route_outcome
 language plpgsql security definer set search_path from current set jit = off as $$
 declare
   v_route constant imaging.route := imaging.read_passport(row(
     route_id, footprint, begins_at, ends_at, survey_type, spacecraft_id, polarisation, interferometry,
-    resolution_range, resolution_azimuth, roll_angle, sun_angle, cloud_cover, edges, null));
+    resolution_range, resolution_azimuth, roll_angle, sun_angle, cloud_cover, edges, revision, polarization));
 begin
   perform core.record_action('apply_route', v_route.route_id);
-  return (imaging.match_routes(array[v_route]))[1];
+  return (imaging.receive_routes(array[v_route]))[1];
 end $$;
-comment on function imaging.apply_route is 'Credits one route, given as WKT or GeoJSON, to the requests that it meets.';
+comment on function imaging.apply_route is
+  'Credits one route, given as WKT or GeoJSON, to the requests that it meets. A higher revision replaces the route.';
 
 create or replace function imaging.try_routes(p_items integer[], p_routes imaging.route[])
 returns table (item integer, error_class text, cause text)
@@ -60,10 +133,11 @@ declare
   v_outcomes imaging.route_outcome[];
   v_half     constant integer := cardinality(p_items) / 2;
 begin
-  v_outcomes := imaging.match_routes(p_routes);
+  v_outcomes := imaging.receive_routes(p_routes);
   return query
   select p_items[place], 'CONFLICT',
-         format('route %s was received before with other content', p_routes[place].route_id)
+         format('route %s was received before with other content; a correction needs a revision above %s',
+           p_routes[place].route_id, p_routes[place].revision)
   from unnest(array_positions(v_outcomes, 'CONFLICT')) place;
 exception when internal_error or data_exception then
   if v_half = 0 then

@@ -89,15 +89,13 @@ begin
 
   if found then
     insert into imaging.request_area (request_id, area) values (v_new.request_id, v_area);
-    with tile as (
-      insert into imaging.area_tile (request_id, tile_no, shape)
-      select v_new.request_id, t.tile_no, t.shape from unnest(v_tiles) with ordinality t (shape, tile_no)
-      returning *)
-    insert into imaging.remaining_piece (request_id, tile_no, shape)
-    select t.request_id, t.tile_no, t.shape from tile t;
-    perform imaging.place_on_grid(v_new.request_id, v_area);
+    perform imaging.store_tiles(v_new.request_id, v_tiles);
+    perform imaging.place_on_grid(v_new.request_id);
     perform core.record_action('create_request', v_new.request_id::text);
-    perform imaging.announce(array[v_new.request_id]);
+    perform core.publish(case
+      when use_archive then imaging.rework(v_new.request_id, 'created')
+      else imaging.record_statuses(array[v_new.request_id], 'created')
+    end);
   elsif v_new.fingerprint <> (select r.fingerprint from imaging.request r where r.request_id = id) then
     perform core.refuse('TG409', format('request %s already exists with other content', id),
       'Use a new id, or leave it out.', 'id');
@@ -122,33 +120,78 @@ begin
   return (select r from imaging.request r where r.request_id = p_request_id for no key update);
 end $$;
 
+create or replace function imaging.limits_of(p_request imaging.request) returns jsonb
+language sql stable
+return jsonb_build_object(
+  'max_roll_angle', (p_request).max_roll_angle, 'resolution', (p_request).resolution,
+  'min_sun_angle', (p_request).min_sun_angle, 'max_cloud_cover', (p_request).max_cloud_cover,
+  'polarisation', (p_request).polarisation, 'interferometry', (p_request).interferometry);
+
+create or replace function imaging.as_removed(p_names text[]) returns jsonb
+language plpgsql as $$
+declare
+  v_removable constant text[] :=
+    '{name,customer,reference,max_roll_angle,resolution,min_sun_angle,max_cloud_cover,polarisation}';
+  v_names     constant text[] := array_replace(p_names, 'polarization', 'polarisation');
+begin
+  if not v_names <@ v_removable then
+    perform imaging.refuse('remove', format('may name only %s, not %s', array_to_string(v_removable, ', '), p_names));
+  end if;
+  return (select coalesce(jsonb_object_agg(name, null), '{}') from unnest(v_names) name);
+end $$;
+
+drop function imaging.change_request;
 create or replace function imaging.change_request(
-  request_id uuid, ends_at timestamptz default null, importance double precision default null)
+  request_id uuid, ends_at timestamptz default null, importance double precision default null,
+  coverage_required_percent double precision default null, max_roll_angle double precision default null,
+  resolution double precision default null, min_sun_angle double precision default null,
+  max_cloud_cover double precision default null, polarisation text default null, interferometry boolean default null,
+  name text default null, customer text default null, reference text default null, use_archive boolean default null,
+  polarization text default null, remove text[] default null)
 returns imaging.request_status
 language plpgsql security definer set search_path from current as $$
 #variable_conflict use_variable
 declare
-  v_request imaging.request := imaging.lock_request(request_id);
+  v_old     constant imaging.request := imaging.lock_request(request_id);
+  v_changes constant jsonb := imaging.as_removed(remove) || jsonb_strip_nulls(jsonb_build_object(
+    'ends_at', case when ends_at is not null then core.iso(imaging.read_time('ends_at', ends_at)) end,
+    'importance', importance, 'coverage_required_percent', coverage_required_percent,
+    'max_roll_angle', max_roll_angle, 'resolution', resolution, 'min_sun_angle', min_sun_angle,
+    'max_cloud_cover', max_cloud_cover, 'polarisation', imaging.read_polarisation(polarisation, polarization),
+    'interferometry', interferometry, 'name', imaging.short_text('name', name, 500),
+    'customer', imaging.short_text('customer', customer, 255),
+    'reference', imaging.short_text('reference', reference, 255), 'use_archive', use_archive));
+  v_note    constant text := (
+    select string_agg(c.key || ' ' || coalesce(c.value, 'removed'), ', ') from jsonb_each_text(v_changes) c);
+  v_new     imaging.request;
 begin
   perform core.commit_durably();
-  if v_request.status > 'ACTIVE' then
+  if v_old.status > 'EXPIRED' then
     perform core.refuse('TG409',
-      format('request %s is %s, and only an open one can be changed', request_id, v_request.status),
+      format('request %s is %s, and only an open or expired one can be changed', request_id, v_old.status),
       'Create a new request.');
+  elsif v_old.use_archive and not use_archive then
+    perform imaging.refuse('use_archive', 'cannot be turned off', 'Create a new request.');
   end if;
-  v_request.ends_at := coalesce(ends_at, v_request.ends_at);
-  v_request.importance := coalesce(importance, v_request.importance);
-  v_request := imaging.checked_request(v_request);
+  v_new := imaging.checked_request(jsonb_populate_record(v_old, v_changes));
 
-  update imaging.request r set ends_at = v_request.ends_at, importance = v_request.importance
+  update imaging.request r
+  set ends_at = v_new.ends_at, importance = v_new.importance,
+      coverage_required_percent = v_new.coverage_required_percent, max_roll_angle = v_new.max_roll_angle,
+      resolution = v_new.resolution, min_sun_angle = v_new.min_sun_angle, max_cloud_cover = v_new.max_cloud_cover,
+      polarisation = v_new.polarisation, interferometry = v_new.interferometry,
+      name = v_new.name, customer = v_new.customer, reference = v_new.reference, use_archive = v_new.use_archive
   where r.request_id = request_id;
-  perform core.record_action('change_request', request_id::text,
-    concat_ws(', ', 'ends at ' || core.iso(ends_at), 'importance ' || importance));
-  perform imaging.settle(array[request_id]);
+  perform core.record_action('change_request', request_id::text, v_note);
+
+  if v_changes - '{importance,name,customer,reference}'::text[] <> '{}' then
+    perform core.publish(imaging.rework(request_id, 'changed: ' || v_note,
+      p_new_limits => imaging.limits_of(v_new) <> imaging.limits_of(v_old)));
+  end if;
   return (select r.status from imaging.request r where r.request_id = request_id);
 end $$;
 comment on function imaging.change_request is
-  'Changes the end or the importance of an open request, and returns its status.';
+  'Changes what is given, takes away what `remove` names, works the request out again, and returns its status.';
 
 create or replace function imaging.delete_request(request_id uuid) returns void
 language plpgsql security definer set search_path from current as $$
@@ -158,10 +201,10 @@ declare
 begin
   perform core.commit_durably();
   if v_status = 'COMPLETED' then
-    perform core.refuse('TG409', format('request %s is COMPLETED, which is final', request_id),
-      'Nothing is left to cancel.');
+    perform core.refuse('TG409', format('request %s is COMPLETED', request_id), 'Nothing is left to cancel.');
   elsif v_status <> 'DELETED' then
     update imaging.request r set status = 'DELETED', deleted_at = core.now() where r.request_id = request_id;
+    perform imaging.record_statuses(array[request_id], 'deleted');
     perform core.record_action('delete_request', request_id::text);
   end if;
 end $$;

@@ -17,7 +17,8 @@ comment on column imaging.settings.awaiting_values_after is
 comment on column imaging.settings.route_retention is
   'How long a route that met no request is kept for use_archive. Null means core.settings.retention.';
 
-alter type imaging.passport add attribute edges text, add attribute revision integer;
+alter type imaging.passport add attribute edges text, add attribute revision integer,
+  add attribute polarization text;
 
 create sequence imaging.arrival_no;
 comment on sequence imaging.arrival_no is 'Tells which came first of a route and a request that bear the same time.';

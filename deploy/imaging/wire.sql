@@ -11,6 +11,9 @@ language sql stable
 return jsonb_strip_nulls(jsonb_build_object(
   'id', (p_request).request_id,
   'name', (p_request).name,
+  'customer', (p_request).customer,
+  'reference', (p_request).reference,
+  'useArchive', (p_request).use_archive,
   'status', (p_request).status,
   'beginDateTime', core.iso((p_request).begins_at),
   'endDateTime', core.iso((p_request).ends_at),
@@ -38,16 +41,26 @@ create or replace function imaging.page_size(p_query jsonb) returns integer
 language sql immutable
 return (p_query ->> 'limit')::integer;
 
+create or replace function imaging.next_key(p_keys text[], p_query jsonb) returns text
+language sql immutable
+return case when cardinality(p_keys) > imaging.page_size(p_query) then p_keys[imaging.page_size(p_query)] end;
+
 create or replace function imaging.page(p_items json[], p_keys text[], p_query jsonb) returns json
 language sql stable
 return json_build_object(
   'items', coalesce(p_items[:imaging.page_size(p_query)], '{}'),
-  'next', case when cardinality(p_items) > imaging.page_size(p_query) then p_keys[imaging.page_size(p_query)] end);
+  'next', imaging.next_key(p_keys, p_query));
 comment on function imaging.page is 'A page of a list, given one item more than it holds if there is a next page.';
 
-create or replace function imaging.as_map(p_page json) returns json
+drop function imaging.as_map;
+
+create or replace function imaging.map_page(p_features json[], p_keys text[], p_query jsonb)
+returns table (features json, next text)
 language sql stable
-return json_build_object('type', 'FeatureCollection', 'features', p_page -> 'items', 'next', p_page -> 'next');
+begin atomic
+  select to_json(coalesce(p_features[:imaging.page_size(p_query)], '{}')), imaging.next_key(p_keys, p_query);
+end;
+comment on function imaging.map_page is 'The same for a map, in parts, so that the bridge can join pages as it streams.';
 
 create or replace function imaging.read_bbox(p_text text) returns geometry[]
 language plpgsql set search_path from current as $$
@@ -85,7 +98,8 @@ declare
     'area', 'geometry', 'begins_at', 'beginDateTime', 'ends_at', 'endDateTime', 'survey_type', 'surveyType',
     'coverage_required_percent', 'coverageRequiredPercent', 'max_roll_angle', 'maxRollAngle',
     'resolution', v_group || '.resolution', 'min_sun_angle', 'optics.minSunAngle',
-    'max_cloud_cover', 'optics.maxCloudCover', 'polarisation', 'rsa.polarisation') ->> p_field, p_field);
+    'max_cloud_cover', 'optics.maxCloudCover', 'polarisation', 'rsa.polarisation',
+    'use_archive', 'useArchive') ->> p_field, p_field);
 begin
   perform imaging.refuse(v_name, substr(p_message, length(p_field) + 2), p_hint);
 end $$;
@@ -94,4 +108,3 @@ comment on function imaging.refuse_in_wire_names is 'Repeats a refusal under the
 revoke all on all routines in schema imaging from public;
 
 commit;
--- DELETE THIS LINE at the first edit of imaging/wire: sqitch refuses two equal scripts.

@@ -1,3 +1,5 @@
 begin;
 
+drop function imaging.advance_requests, imaging.release_requests, imaging.lock_requests_behind, imaging.is_behind;
+
 commit;

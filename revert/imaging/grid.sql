@@ -2,6 +2,9 @@
 begin;
 call imaging.find_postgis();
 
+select imaging.follow_grid(2147483647);
+drop function imaging.place_on_grid, imaging.follow_grid;
+
 create or replace function imaging.cell_outline(p_row integer, p_column integer, p_size double precision)
 returns geometry
 language sql immutable parallel safe
@@ -114,6 +117,8 @@ from (
   group by c.cell_row, c.cell_column) c;
 comment on view imaging.priority_map is
   'Each cell that open requests lie in, with the sum of their importance times their share of it. It is not progress.';
+
+drop function imaging.cells_to_come, imaging.cells_on, imaging.cells_under;
 
 revoke all on all routines in schema imaging from public;
 grant select on imaging.priority_map to tgu_reader;

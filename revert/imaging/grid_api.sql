@@ -2,6 +2,8 @@
 begin;
 call imaging.find_postgis();
 
+drop function imaging.api_priority_map;
+
 create or replace function imaging.cell_after(p_query jsonb) returns integer[]
 language sql immutable
 return coalesce(string_to_array(p_query ->> 'after', '-')::integer[], '{-1,-1}');

@@ -106,6 +106,8 @@ comment on function imaging.advance_requests is
   'The tick''s step: activates and expires requests, and releases the tiles of those that can earn no more. '
   'It skips locked rows and returns how many it dealt with; fewer than the limit means that none is left.';
 
+drop function imaging.record_statuses, imaging.status_event, imaging.due_status;
+
 revoke all on all routines in schema imaging from public;
 
 commit;

@@ -2,6 +2,8 @@
 begin;
 call imaging.find_postgis();
 
+drop function imaging.api_request_map, imaging.api_history, imaging.limits_in;
+
 create or replace function imaging.api_request(p_id uuid) returns json
 language plpgsql stable security definer set search_path from current set jit = off as $$
 begin

@@ -1,7 +1,7 @@
 begin;
 call imaging.find_postgis();
 
-drop function imaging.create_request;
+drop function imaging.create_request, imaging.change_request, imaging.as_removed, imaging.limits_of;
 
 create or replace function imaging.checked_request(p_request imaging.request) returns imaging.request
 language plpgsql as $$

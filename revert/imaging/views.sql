@@ -2,6 +2,9 @@
 begin;
 call imaging.find_postgis();
 
+drop view imaging.progress, imaging.matches, imaging.history;
+drop function imaging.awaiting_km2;
+
 create or replace view imaging.progress as
 select r.request_id, r.status, r.area_km2, r.covered_percent, r.coverage_required_percent, r.remaining_km2,
        r.name, r.survey_type, r.begins_at, r.ends_at, r.match_count, r.last_matched_at,

@@ -91,6 +91,8 @@ begin
 end $$;
 comment on function imaging.refuse_in_wire_names is 'Repeats a refusal under the name that the HTTP caller used.';
 
+drop function imaging.map_page, imaging.next_key;
+
 revoke all on all routines in schema imaging from public;
 
 commit;

@@ -1,1 +1,2 @@
-select;
+select 'imaging.cut_requests'::regproc;
+select 'imaging.in_layers'::regproc;

@@ -1,1 +1,1 @@
-select;
+select 'imaging.request_cell_by_place'::regclass;

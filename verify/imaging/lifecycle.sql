@@ -1,6 +1,5 @@
-select 'imaging.status_of(imaging.request, double precision)'::regprocedure;
-select 'imaging.takes_routes(imaging.request, interval)'::regprocedure;
-select 'imaging.lock_requests(uuid[])'::regprocedure;
-select 'imaging.announce(uuid[])'::regprocedure;
-select 'imaging.settle(uuid[])'::regprocedure;
-select 'imaging.advance_requests(integer)'::regprocedure;
+select 'imaging.due_status'::regproc;
+select 'imaging.status_of'::regproc;
+select 'imaging.takes_routes'::regproc;
+select 'imaging.lock_requests'::regproc;
+select 'imaging.record_statuses'::regproc;

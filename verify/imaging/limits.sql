@@ -1,1 +1,9 @@
-select;
+select 'imaging.explain_refusal'::regproc;
+select 'imaging.awaited_limits'::regproc;
+select 'imaging.is_fit'::regproc;
+select 'imaging.not_assumed'::regproc;
+select 'imaging.unchecked_limits'::regproc;
+select 'imaging.failed_limits'::regproc;
+select 'imaging.sun_angle'::regproc;
+select 'imaging.calculated_sun'::regproc;
+select 'imaging.sun_elevation'::regproc;

@@ -1,1 +1,3 @@
-select;
+select 'imaging.api_open_work'::regproc;
+select 'imaging.open_work'::regproc;
+select 'imaging.remaining_within'::regproc;

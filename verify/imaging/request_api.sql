@@ -1,7 +1,7 @@
-select 'imaging.api_request(uuid)'::regprocedure;
-select 'imaging.api_create_request(jsonb)'::regprocedure;
-select 'imaging.api_change_request(uuid, jsonb)'::regprocedure;
-select 'imaging.find_requests(jsonb)'::regprocedure;
-select 'imaging.api_requests(jsonb)'::regprocedure;
-select 'imaging.api_request_map(jsonb)'::regprocedure;
-select 'imaging.api_matches(uuid, jsonb)'::regprocedure;
+select 'imaging.api_request'::regproc;
+select 'imaging.api_create_request'::regproc;
+select 'imaging.api_change_request'::regproc;
+select 'imaging.api_requests'::regproc;
+select 'imaging.api_request_map'::regproc;
+select 'imaging.api_matches'::regproc;
+select 'imaging.api_history'::regproc;

@@ -1,2 +1,2 @@
-select 'imaging.rework(uuid)'::regprocedure;
-select 'imaging.retract_route(text, text)'::regprocedure;
+select 'imaging.retract_route'::regproc;
+select 'imaging.assess_route'::regproc;

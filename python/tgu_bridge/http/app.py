@@ -16,13 +16,13 @@ from tgu_bridge.errors import UserError
 from tgu_bridge.http import monitoring, planning
 from tgu_bridge.http.console import routes as console
 from tgu_bridge.http.guard import OPEN_PATHS, Guard
-from tgu_bridge.http.imaging import grid, requests
+from tgu_bridge.http.imaging import grid, open_work, requests
 from tgu_bridge.http.problems import report_problems
 from tgu_bridge.http.routing import JsonAsIs
 from tgu_bridge.liveness import Liveness
 from tgu_bridge.settings import DatabaseSettings, HttpSettings
 
-API_ROUTERS = (planning.router, requests.router, grid.router, console.router)
+API_ROUTERS = (planning.router, requests.router, open_work.router, grid.router, console.router)
 MONITORING_SECONDS = 8
 """A probe gets its answer before Kubernetes or Prometheus give up, after ten seconds."""
 

@@ -13,6 +13,7 @@ from pydantic import Field
 
 from tgu_bridge.db.connection import Database
 from tgu_bridge.errors import BadInput
+from tgu_bridge.http.known_names import KnownNames
 from tgu_bridge.http.problems import PROBLEM_RESPONSES
 from tgu_bridge.wire.json_text import read_json
 from tgu_bridge.wire.models import WireModel
@@ -36,18 +37,25 @@ class JsonAsIs(Loader):
 
 class WireRequest(Request):
     async def json(self) -> Any:
-        try:
-            return read_json(await self.body())
-        except BadInput as error:
-            raise HTTPException(400, f"body: {error}") from None
+        if not hasattr(self, "parsed"):
+            try:
+                self.parsed = read_json(await self.body())
+            except BadInput as error:
+                raise HTTPException(400, f"body: {error}") from None
+        return self.parsed
 
 
 class WireRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
+        known = KnownNames(self)
 
         async def handle_wire_request(request: Request) -> Response:
-            return await handle(WireRequest(request.scope, request.receive))
+            request = WireRequest(request.scope, request.receive)
+            known.check_query(request.query_params)
+            if await request.body():
+                known.check_body(await request.json())
+            return await handle(request)
 
         return handle_wire_request
 

@@ -3,18 +3,21 @@
 from pydantic import Field, model_validator
 
 from tgu_bridge.wire.models import CleanText, WireId, WireModel, WireTime
+from tgu_bridge.wire.polarisation import Polarisation
 from tgu_bridge.wire.shapes import GeometryText
 
 
 class RoutePassport(WireModel):
     route_id: WireId
+    revision: int | None = None
     spacecraft_id: WireId | None = None
     begins_at: WireTime = Field(alias="beginDateTime")
     ends_at: WireTime = Field(alias="endDateTime")
     footprint: GeometryText = Field(alias="geometry")
     edges: CleanText | None = None
     survey_type: CleanText | None = None
-    polarisation: CleanText | None = None
+    polarisation: Polarisation | None = None
+    polarization: Polarisation | None = None
     interferometry: bool | None = None
     resolution_range: float | None = None
     resolution_azimuth: float | None = None

@@ -80,9 +80,9 @@ def test_coverage_only_rises_and_with_what_remains_is_the_area(shared_db, scene)
 @given(scenes())
 def test_a_retracted_route_might_never_have_come(shared_db, scene):
     area, routes = scene
-    *_, before, after = fly(shared_db, area, routes, retract=0)
+    *_, after = fly(shared_db, area, routes, retract=0)
     others = fly(shared_db, area, routes[1:])
-    expected = 100 if before.status == "COMPLETED" else others[-1].covered_percent if others else 0
+    expected = others[-1].covered_percent if others else 0
     assert after.covered_percent == pytest.approx(expected, abs=1e-4)
 
 

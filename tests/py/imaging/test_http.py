@@ -48,6 +48,9 @@ def test_a_request_reads_back_as_it_was_sent(api):
         "id": str(uuid4()),
         "name": "'; drop table x; -- <b>Київ</b>",
         "surveyType": "RSA",
+        "customer": "Ministry of Maps",
+        "reference": "PO-7",
+        "useArchive": True,
         "importance": 2.5,
         "coverageRequiredPercent": 90,
         "maxRollAngle": 30,
@@ -80,6 +83,10 @@ def test_a_saved_layer_and_a_local_time_are_understood(api):
         ({"optics": {"maxCloudCover": -1}}, "optics.maxCloudCover", "0 to 100"),
         ({"surveyType": "RSA", "rsa": {"resolution": 0}}, "rsa.resolution", "not 0"),
         ({"rsa": {"polarisation": "VV"}}, "rsa", "does not apply to an OPTICS request"),
+        ({"maxCloudCover": 20}, "maxCloudCover", "nearest known one is optics.maxCloudCover"),
+        ({"optics": {"maxClouds": 20}}, "optics.maxClouds", "nearest known one is optics.maxCloudCover"),
+        ({"polarization": "VV"}, "polarization", "nearest known one is rsa.polarization"),
+        ({"surveyType": "SAR", "rsa": {"polarisation": "VV", "polarization": "HH"}}, "rsa.polarisation", "differ"),
     ],
 )
 def test_bad_input_is_a_problem_that_names_the_field(api, change, field, cause):
@@ -91,17 +98,58 @@ def test_bad_input_is_a_problem_that_names_the_field(api, change, field, cause):
 def test_the_api_shows_why_an_order_is_not_done(api, shared_db):
     path = f"/requests/{order(api, optics={'maxCloudCover': 20, 'minSunAngle': 10})['id']}"
     route = "select imaging.apply_route(%s, test.strip(%s, %s), core.now(), core.now(), cloud_cover => %s)"
-    for arguments in [("clear", 0, 1, 5), ("cloudy", 1, 2, 90), ("again", 0, 1, 5)]:
+    for arguments in [("clear", 0, 1, 5), ("cloudy", 1, 2, 90), ("again", 0, 1, 5), ("raw", 0, 1.5, None)]:
         shared_db.run(route, *arguments)
 
     request = api.get(path).json()
-    assert (request["uncheckedLimits"], request["refusals"]) == (["sun_angle"], {"cloud_cover": 1})
+    assert (request["awaitingPercent"], request["refusals"]) == (25, {"cloud_cover": 1})
     assert {x for x, _ in request["remainingGeometry"]["coordinates"][0][0]} == {1, 2}
     assert [(m["outcome"], m["refusedFor"], round(m["gainedPercent"])) for m in walk(api, f"{path}/matches")] == [
         ("CREDITED", [], 50),
         ("REFUSED", ["cloud_cover"], 0),
         ("NOTHING_NEW", [], 0),
+        ("AWAITING_VALUES", [], 0),
     ]
+    assert walk(api, f"{path}/matches")[1]["failedLimits"] == {"cloud_cover": {"value": 90, "limit": 20}}
+
+
+def test_sar_and_a_list_of_polarizations_are_understood(api):
+    created = order(api, surveyType="sar", rsa={"polarization": ["vv", "VH"]})
+    assert (created["surveyType"], created["rsa"]["polarisation"]) == ("RSA", "VH+VV")
+    assert [request["id"] for request in walk(api, "/requests", surveyType="SAR")] == [created["id"]]
+
+
+def test_a_limit_is_changed_and_removed_and_the_history_says_so(api, shared_db):
+    path = f"/requests/{order(api, optics={'maxCloudCover': 20, 'minSunAngle': 5})['id']}"
+    shared_db.run("select imaging.apply_route('r', test.strip(0, 1), core.now(), core.now(), cloud_cover => 50)")
+    assert api.patch(path, json={"optics": {"maxCloudCover": 30}}).json()["coveragePercent"] == 0
+
+    changed = api.patch(path, json={"optics": {"maxCloudCover": None}, "coverageRequiredPercent": 50}).json()
+    assert (changed["status"], changed["optics"]) == ("COMPLETED", {"minSunAngle": 5})
+    assert [(row["status"], row["sequence"], row["cause"]) for row in walk(api, f"{path}/history")] == [
+        ("ACTIVE", None, "created"),
+        ("COMPLETED", 1, "changed: max_cloud_cover removed, coverage_required_percent 50"),
+    ]
+
+
+def test_a_map_without_a_limit_holds_every_row(api, shared_db):
+    shared_db.run("select test.request(n::text, test.box(0, 0, 1, 1)) from generate_series(1, 1001) n")
+    whole = api.get("/requests/map")
+    assert whole.headers["content-type"] == "application/geo+json"
+    assert len({feature["id"] for feature in whole.json()["features"]}) == len(whole.json()["features"]) == 1001
+    assert whole.json()["next"] is None
+    assert api.get("/requests/map", params={"name": "none such"}).json()["features"] == []
+
+
+def test_open_work_is_what_remains_within_a_corridor(api):
+    request = order(api, optics={"maxCloudCover": 20})
+    query = {"corridor": "POLYGON((1 -5,4 -5,4 5,1 5,1 -5))", "from": "2030-03-01T12:00Z", "to": "2030-03-01T13:00Z"}
+    [feature] = api.get("/open-work", params=query).json()["features"]
+    assert (feature["id"], feature["properties"]["optics"]) == (request["id"], {"maxCloudCover": 20})
+    assert feature["properties"]["corridorKm2"] == pytest.approx(request["areaKm2"] / 2)
+    assert api.post("/open-work", json=query).json()["features"] == [feature]
+    assert api.post("/open-work", json=query | {"surveyType": "SAR"}).json()["features"] == []
+    assert api.get("/open-work", params=query | {"corridor": "a strip"}).json()["field"] == "corridor"
 
 
 def test_a_request_is_changed_and_deleted(api):
@@ -109,12 +157,15 @@ def test_a_request_is_changed_and_deleted(api):
     changed = api.patch(path, json={"importance": 7}).json()
     assert (changed["importance"], changed["endDateTime"]) == (7, ORDER["endDateTime"])
     assert api.patch(path, json={"endDateTime": "2020-01-01T00:00Z"}).json()["field"] == "endDateTime"
-    assert api.patch(path, json={"name": "new"}).status_code == 422
+    assert api.patch(path, json={}).status_code == 422
+    assert api.patch(path, json={"geometry": SQUARE}).json()["field"] == "geometry"
 
     assert [api.delete(path).status_code for _ in range(2)] == [204, 204]
     assert api.get(path).json()["status"] == "DELETED"
     assert api.patch(path, json={"importance": 1}).status_code == 409
-    assert {api.get(f"/requests/{uuid4()}{part}").status_code for part in ("", "/cells", "/matches")} == {404}
+    assert {api.get(f"/requests/{uuid4()}{part}").status_code for part in ("", "/cells", "/matches", "/history")} == {
+        404
+    }
 
 
 @pytest.mark.parametrize(
@@ -124,6 +175,8 @@ def test_a_request_is_changed_and_deleted(api):
         ({"status": ["deleted", "ACCEPTED"]}, {"gone", "next year"}),
         ({"surveyType": "RSA"}, {"radar"}),
         ({"name": "FI"}, {"Field 100%", "Fiji"}),
+        ({"customer": "Acme"}, {"radar", "Field 100%"}),
+        ({"customer": "Acme", "reference": "7"}, {"radar"}),
         ({"name": "%"}, {"Field 100%"}),
         ({"from": "2030-06-01T00:00Z"}, {"next year"}),
         ({"to": "2030-06-01T00:00Z", "bbox": "1,1,5,5"}, {"Field 100%", "radar"}),
@@ -131,8 +184,8 @@ def test_a_request_is_changed_and_deleted(api):
     ],
 )
 def test_the_list_and_the_map_are_filtered_and_paged(api, query, names):
-    order(api, name="Field 100%")
-    order(api, name="radar", surveyType="RSA")
+    order(api, name="Field 100%", customer="Acme")
+    order(api, name="radar", surveyType="RSA", customer="Acme", reference="7")
     order(api, name="Fiji", geometry="POLYGON((-179 -18,-178 -18,-178 -17,-179 -18))")
     order(api, name="next year", beginDateTime="2031-01-01T00:00Z", endDateTime="9999-12-31T00:00Z")
     api.delete(f"/requests/{order(api, name='gone')['id']}")

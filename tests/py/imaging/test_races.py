@@ -89,11 +89,68 @@ def test_one_id_sent_twice_at_once_makes_one_request(db, race):
     assert db.value("select test.status_events('a')") == ["EXPIRED"]
 
 
+@pytest.mark.parametrize("isolation", ["read committed", "repeatable read"])
 @pytest.mark.parametrize("order", [1, -1], ids=["creation first", "rebuild first"])
-def test_a_request_created_during_a_rebuild_is_on_the_new_grid(db, race, order):
+@pytest.mark.parametrize("commits_first", [0, 1])
+def test_a_request_created_during_a_rebuild_is_on_the_new_grid(db, isolation, order, commits_first):
+    db.run("select test.start_imaging()")
     db.run("update imaging.settings set cell_size_degrees = 10")
-    race(*["select test.request('a')", "select imaging.rebuild_grid()"][::order])
+    sessions = [db.connect(), db.connect()]
+    for session in sessions:
+        session.execute(f"set transaction isolation level {isolation}; set local lock_timeout = '5s'; select 1")
+    statements = ["select test.request('a')", "select imaging.rebuild_grid()"][::order]
+    sessions[0].execute(statements[0])
+    if commits_first:
+        sessions[0].commit()
+    sessions[1].execute(statements[1])
+    for session in sessions:
+        session.commit()
+
     assert db.column(MAP) == ["BOX(0 0,10 10)"]
+    db.run("select imaging.advance_requests(10)")
+    assert db.column(MAP) == ["BOX(0 0,10 10)"]
+    assert db.column("select generation from imaging.request_cell") == [2]
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["route first", "retraction first"])
+def test_a_route_that_comes_while_a_request_reopens_is_not_lost(db, order):
+    db.run("select test.start_imaging(), test.request('a'), test.route('bad', test.strip(0, 2))")
+    steps = ["select test.route('retake', test.strip(0, 2))", "select imaging.retract_route('bad', 'blurred')"]
+    first, second = steps[::order]
+    left_open = db.connect()
+    left_open.execute(first)
+    db.run(second)
+    for _ in range(3):
+        db.run("select imaging.advance_requests(10)")
+    left_open.commit()
+    assert db.value("select test.progress('a')") == "ACTIVE 0"
+
+    db.run("select imaging.advance_requests(10)")
+    assert db.value("select test.status_events('a')") == ["COMPLETED", "ACTIVE", "COMPLETED"]
+
+
+def test_a_revision_that_comes_while_a_request_takes_the_route_from_the_archive_is_followed(db):
+    route = (
+        "select imaging.apply_route('r', test.strip(0, 2), core.now(), core.now(), cloud_cover => %s, revision => %s)"
+    )
+    db.run("select test.start_imaging()")
+    db.run(route, 5, 1)
+    left_open = db.connect()
+    left_open.execute(route, [95, 2])
+    db.run("""select imaging.create_request(test.box(0, 0, 2, 2), '2030-03-01Z', '2030-03-02Z', 'OPTICS', 'a',
+                                            max_cloud_cover => 10, use_archive => true)""")
+    left_open.commit()
+    db.run("select imaging.advance_requests(10)")
+    assert db.value("select test.progress('a')") == "ACTIVE 0"
+
+
+def test_uncommitted_settings_stop_nothing(db):
+    db.run("select test.start_imaging()")
+    db.connect().execute("update imaging.settings set assumed_limits = '{cloud_cover}', cell_size_degrees = 5")
+    db.run("set lock_timeout = '2s'")
+    db.run("select test.request('a'), test.route('bad', test.strip(0, 2)), imaging.retract_route('bad', 'blurred')")
+    db.run("select imaging.rebuild_grid(), test.tick_requests('1 day'), imaging.prune_routes(10)")
+    assert db.value("select test.status_events('a')") == ["COMPLETED", "ACTIVE", "EXPIRED"]
 
 
 def test_a_rebuild_refuses_a_second_and_holds_up_neither_readers_nor_the_tick(db):
@@ -117,7 +174,13 @@ def square(chance, side):
 def passports(chance):
     times = {"begins_at": "2020-01-01Z", "ends_at": "2020-01-01Z"}
     numbers = [chance.randrange(600) for _ in range(4)]
-    return json.dumps([{"route_id": n, "footprint": square(random.Random(n), 0.8), **times} for n in numbers])
+    versions = [(number, chance.choice([1, 1, 2, 3])) for number in numbers]
+    return json.dumps(
+        [
+            {"route_id": n, "revision": r, "footprint": square(random.Random(n + r // 3), 0.8), **times}
+            for n, r in versions
+        ]
+    )
 
 
 def random_step(chance):
@@ -149,9 +212,10 @@ def test_everything_at_once_loses_nothing_and_never_deadlocks(db):
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(work, range(6)))
 
+    db.run("select imaging.advance_requests(1000)")
     assert db.rows("table imaging.invariant_breaches") == []
     assert {"COMPLETED", "EXPIRED", "DELETED"} <= set(db.column("select status from imaging.request"))
-    recorded = "select unnest(array_remove(array[expired_event_id, completed_event_id], null)) from imaging.request"
+    recorded = "select event_id from imaging.history where event_id is not null"
     sent = "select (convert_from(value, 'UTF8')::json ->> 'eventId')::uuid from core.outbox"
     assert sorted(db.column(sent)) == sorted(db.column(recorded))
     assert not db.column("""

@@ -13,9 +13,9 @@ select is(imaging.change_request(test.request_id('shorter'), ends_at => '2030-03
 select is(test.status_events('shorter'), '{EXPIRED}', 'which is announced');
 select throws_ok($$select imaging.change_request(test.request_id('longer'), '2030-02-01Z')$$, 'TG422', null,
   'but not before the beginning');
-select throws_ok($$select imaging.change_request(test.request_id('shorter'), '2030-04-01Z')$$, 'TG409', null,
-  'an ended request cannot be changed');
-select throws_ok($$select imaging.delete_request(test.request_id('done'))$$, 'TG409', null, 'COMPLETED is final');
+select throws_ok($$select imaging.change_request(test.request_id('done'), '2030-04-01Z')$$, 'TG409', null,
+  'a completed request cannot be changed');
+select throws_ok($$select imaging.delete_request(test.request_id('done'))$$, 'TG409', null, 'or deleted');
 select throws_ok($$select imaging.delete_request(test.request_id('nope'))$$, 'TG404', null, 'an unknown id is named');
 
 select test.tick_requests('10 days');

@@ -20,11 +20,12 @@ select results_eq(
   $$values ('REFUSED', '{survey_type}', '{}', 0), ('REFUSED', '{survey_type}', '{}', 0),
   ('REFUSED', '{resolution}', '{}', 0),
            ('REFUSED', '{roll_angle}', '{}', 0), ('REFUSED', '{sun_angle,cloud_cover}', '{}', 0),
-           ('CREDITED', '{}', '{}', 50), ('NOTHING_NEW', '{}', '{sun_angle,cloud_cover}', 0)$$,
-  'a route that fails a limit earns nothing, and a silent passport does not block');
+           ('CREDITED', '{}', '{}', 50), ('AWAITING_VALUES', '{}', '{cloud_cover}', 0)$$,
+  'a route that fails a limit earns nothing, nor does one with no value for it');
 select is(refusals, '{"survey_type": 2, "resolution": 1, "roll_angle": 1, "sun_angle": 1, "cloud_cover": 1}',
   'progress counts the refusals by reason') from imaging.progress;
-select is(unchecked_limits, '{cloud_cover,sun_angle}', 'and lists what went unchecked') from imaging.progress;
+select is(failed_limits, '{"sun_angle": {"value": 29, "limit": 30}, "cloud_cover": {"value": 11, "limit": 10}}',
+  'a match shows each value beside the limit that it failed') from imaging.matches where route_id = 'dark and cloudy';
 
 select is_empty('table imaging.invariant_breaches', 'no invariant is breached');
 select * from finish();

@@ -16,7 +16,7 @@ select results_eq(
   $$select outcome, refused_for::text, unchecked::text from imaging.matches order by match_no$$,
   $$values ('REFUSED', '{survey_type}', '{}'), ('REFUSED', '{polarisation}', '{}'),
   ('REFUSED', '{interferometry}', '{}'),
-           ('CREDITED', '{}', '{}'), ('NOTHING_NEW', '{}', '{polarisation,interferometry}')$$,
+           ('CREDITED', '{}', '{}'), ('AWAITING_VALUES', '{}', '{polarisation,interferometry}')$$,
   'a radar route needs the channels and the mode that were asked for');
 
 select is_empty('table imaging.invariant_breaches', 'no invariant is breached');

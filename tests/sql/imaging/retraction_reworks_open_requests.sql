@@ -8,15 +8,15 @@ select test.route('after', test.strip(0.25, 1.5));
 
 select throws_ok($$select imaging.retract_route('bad', ' ')$$, 'TG422', null, 'a retraction needs a note');
 select throws_ok($$select imaging.retract_route('nope', 'blurred')$$, 'TG404', null, 'and a known route');
-select is(imaging.retract_route('bad', 'blurred'), 1, 'one open request had used the route');
+select is(imaging.retract_route('bad', 'blurred'), 2, 'two requests had used the route');
 select is(test.matches('open'), '{good CREDITED 37.5,bad RETRACTED 0,after CREDITED 25}',
   'a later route earns what the retracted one had taken');
 select is(test.progress('open'), 'ACTIVE 62.5', 'and the rest is to be imaged again');
 
-select is(test.progress('done'), 'COMPLETED 62.5', 'a completed request stays as its customer was told');
-select results_eq($$select kind, subject
-  from core.flag$$, $$values ('RETRACTED_ROUTE', test.request_id('done')::text)$$,
-  'and is flagged only if it relied on the route');
+select is(test.matches('done'), '{good CREDITED 37.5,bad RETRACTED 0,after CREDITED 25}',
+  'a completed request takes the route that came meanwhile');
+select is(test.status_events('done') || array(select kind from core.flag), '{COMPLETED}',
+  'and as it still has its percent, nobody is told');
 
 select is(test.route('bad', test.strip(0, 1)), 'DUPLICATE', 'a redelivery changes nothing');
 select is(imaging.retract_route('bad', 'again'), 0, 'nor does a second retraction');

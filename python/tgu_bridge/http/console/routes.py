@@ -7,6 +7,7 @@ from uuid import UUID
 from fastapi import HTTPException, Query, Response
 
 from tgu_bridge.http.console.coastlines import Resolution, land_path
+from tgu_bridge.http.known_names import ANY_QUERY
 from tgu_bridge.http.routing import Db, Limit, json_response, new_router
 from tgu_bridge.wire.models import WireTime
 
@@ -30,7 +31,7 @@ router = new_router("", "console")
 router.include_in_schema = False
 
 
-@router.get("/")
+@router.get("/", openapi_extra=ANY_QUERY)
 def page() -> Response:
     return static_file("index.html")
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from tgu_bridge.http.imaging.inputs import CellMapQuery, CellQuery, GridChange
+from tgu_bridge.http.imaging.maps import map_response
 from tgu_bridge.http.imaging.outputs import FeatureCollection, GeoJsonResponse, GridSettings, PriorityCell
 from tgu_bridge.http.routing import Db, Page, json_response, new_router
 
@@ -23,7 +24,7 @@ async def list_cells(database: Db, query: Annotated[CellQuery, Query()]) -> Resp
 @router.get("/cells/priority-map", response_model=FeatureCollection[PriorityCell], response_class=GeoJsonResponse)
 async def map_cells(database: Db, query: Annotated[CellMapQuery, Query()]) -> Response:
     """The same cells as GeoJSON."""
-    return GeoJsonResponse(await database.value("imaging.api_priority_map", query.for_sql()))
+    return await map_response(database, "imaging.api_priority_map", query, page_size=20_000)
 
 
 @router.get("/grid/settings", response_model=GridSettings)

@@ -7,11 +7,21 @@ from uuid import UUID
 from fastapi.responses import JSONResponse
 from pydantic import Field
 
-from tgu_bridge.http.imaging.inputs import Optics, Radar, Status, SurveyType
+from tgu_bridge.http.imaging.inputs import Optics, Radar, Status
 from tgu_bridge.wire.models import WireModel
 
 Properties = TypeVar("Properties")
-Check = Literal["survey_type", "resolution", "roll_angle", "sun_angle", "cloud_cover", "polarisation", "interferometry"]
+Check = Literal[
+    "survey_type",
+    "resolution",
+    "roll_angle",
+    "sun_angle",
+    "cloud_cover",
+    "polarisation",
+    "interferometry",
+    "window",
+    "area",
+]
 
 
 class GeoJsonResponse(JSONResponse):
@@ -44,10 +54,13 @@ class FeatureCollection(WireModel, Generic[Properties]):
 class RequestSummary(WireModel):
     id: UUID
     name: str | None = None
+    customer: str | None = None
+    reference: str | None = None
+    use_archive: bool
     status: Status
     begin_date_time: datetime
     end_date_time: datetime
-    survey_type: SurveyType
+    survey_type: Literal["OPTICS", "RSA"]
     importance: float
     coverage_required_percent: float
     max_roll_angle: float | None = None
@@ -67,19 +80,47 @@ class RequestSummary(WireModel):
 class RequestDetail(RequestSummary):
     geometry: Geometry
     remaining_geometry: Geometry | None = Field(description="What is still to be imaged.")
-    unchecked_limits: list[Check] = Field(description="Limits for which a credited route's passport had no value.")
+    unchecked_limits: list[Check] = Field(description="Limits that were assumed to be met, for lack of a value.")
+    awaiting_percent: float = Field(description="What the routes that await a value would add to the coverage.")
     refusals: dict[Check, int] = Field(description="How many routes failed each check.")
+
+
+class RequestInCorridor(RequestSummary):
+    corridor_km2: float = Field(description="The area of the feature: what remains of the request within the corridor.")
+
+
+class OpenWork(WireModel):
+    type: Literal["FeatureCollection"]
+    features: list[Feature[RequestInCorridor]]
+
+
+class StatusChange(WireModel):
+    changed_at: datetime
+    from_status: Status | None
+    status: Status
+    coverage_percent: float | None
+    cause: str
+    event_id: UUID | None = Field(description="The event that told the customer, if one did.")
+    sequence: int | None
+
+
+class FailedLimit(WireModel):
+    value: float | str | bool | None = Field(description="The route's.")
+    limit: float | str | bool | None = Field(description="The request's.")
 
 
 class Match(WireModel):
     route_id: str
+    revision: int
     spacecraft_id: str | None
     begin_date_time: datetime
     end_date_time: datetime
     matched_at: datetime
-    outcome: Literal["CREDITED", "NOTHING_NEW", "REFUSED", "RETRACTED"]
+    outcome: Literal["CREDITED", "NOTHING_NEW", "AWAITING_VALUES", "REFUSED", "RETRACTED"]
     refused_for: list[Check]
+    failed_limits: dict[Check, FailedLimit]
     unchecked_limits: list[Check]
+    awaited_limits: list[Check]
     original_km2: float = Field(description="The part of the request's area under the route.")
     applied_km2: float = Field(description="The part of that which was credited.")
     gained_percent: float

@@ -7,12 +7,13 @@ from fastapi import Path, Query, Response
 
 from tgu_bridge.http.imaging.inputs import (
     CellPaging,
-    MatchPaging,
     NewRequest,
+    NumberPaging,
     RequestChange,
     RequestMapQuery,
     RequestQuery,
 )
+from tgu_bridge.http.imaging.maps import map_response
 from tgu_bridge.http.imaging.outputs import (
     FeatureCollection,
     GeoJsonResponse,
@@ -20,6 +21,7 @@ from tgu_bridge.http.imaging.outputs import (
     RequestCell,
     RequestDetail,
     RequestSummary,
+    StatusChange,
 )
 from tgu_bridge.http.routing import Db, Page, json_response, new_router
 
@@ -43,7 +45,7 @@ async def list_requests(database: Db, query: Annotated[RequestQuery, Query()]) -
 @router.get("/map", response_model=FeatureCollection[RequestSummary], response_class=GeoJsonResponse)
 async def map_requests(database: Db, query: Annotated[RequestMapQuery, Query()]) -> Response:
     """The same list as GeoJSON, with each request's area."""
-    return GeoJsonResponse(await database.value("imaging.api_request_map", query.for_sql()))
+    return await map_response(database, "imaging.api_request_map", query, page_size=1000)
 
 
 @router.get("/{id}", response_model=RequestDetail)
@@ -54,7 +56,7 @@ async def read_request(database: Db, request_id: RequestId) -> Response:
 
 @router.patch("/{id}", response_model=RequestDetail)
 async def change_request(database: Db, request_id: RequestId, change: RequestChange) -> Response:
-    """Change the end or the importance of an open request."""
+    """Change an open or expired request, which is then worked out again."""
     return json_response(await database.value("imaging.api_change_request", request_id, change.for_sql()))
 
 
@@ -65,9 +67,15 @@ async def delete_request(database: Db, request_id: RequestId) -> None:
 
 
 @router.get("/{id}/matches", response_model=Page[Match])
-async def list_matches(database: Db, request_id: RequestId, paging: Annotated[MatchPaging, Query()]) -> Response:
+async def list_matches(database: Db, request_id: RequestId, paging: Annotated[NumberPaging, Query()]) -> Response:
     """Each route that met the request and what it earned, in order of arrival."""
     return json_response(await database.value("imaging.api_matches", request_id, paging.for_sql()))
+
+
+@router.get("/{id}/history", response_model=Page[StatusChange])
+async def list_history(database: Db, request_id: RequestId, paging: Annotated[NumberPaging, Query()]) -> Response:
+    """Each change of the request's status with its cause, oldest first."""
+    return json_response(await database.value("imaging.api_history", request_id, paging.for_sql()))
 
 
 @router.get("/{id}/cells", response_model=Page[RequestCell])

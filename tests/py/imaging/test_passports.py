@@ -1,0 +1,31 @@
+"""Passports as other systems really write them, from their bytes to the stored route."""
+
+import asyncio
+from datetime import UTC
+from pathlib import Path
+
+import pytest
+
+from tgu_bridge.db.connection import Database
+from tgu_bridge.pod.topics import INBOUND, apply_messages
+
+[ROUTES] = [inbound for inbound in INBOUND if inbound.role == "routes"]
+CASES = Path(__file__).parents[2] / "cases" / "passports"
+STORED = {
+    "cloud-minus-one": "cloud_cover is null",
+    "nul-in-feature-property": "box2d(footprint)::text = 'BOX(10 50,11 51)'",
+    "polarisation-list": "polarisation = '{VH,VV}'",
+    "zoned-region": "begins_at = '2027-01-02 01:00Z'",
+}
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_a_passport_is_applied_and_its_redelivery_is_harmless(shared_db, name):
+    value = (CASES / f"passport-{name}.json").read_bytes()
+
+    async def apply():
+        async with Database(shared_db.url("tgu_bridge"), "test") as database:
+            return await apply_messages(database, ROUTES, [value, value], UTC)
+
+    assert [(verdict.outcome, verdict.cause) for verdict in asyncio.run(apply())] == [("APPLIED", None)] * 2
+    assert shared_db.column(f"select {STORED[name]} from imaging.route where route_id = %s", name) == [True]
