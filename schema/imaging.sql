@@ -25,7 +25,8 @@ create type imaging.passport as (
   sun_angle double precision,
   cloud_cover double precision,
   edges text,
-  revision integer
+  revision integer,
+  polarization text
 );
 comment on type imaging.passport is
   'A route as it was sent, before any check.';
@@ -46,7 +47,7 @@ create type imaging.route_outcome as enum (
   'CONFLICT'
 );
 comment on type imaging.route_outcome is
-  'APPLIED: new. DUPLICATE: seen before. CONFLICT: the id was seen with other content. The last two change nothing.';
+  'APPLIED: new, or a higher revision. DUPLICATE: seen before, or a lower revision. CONFLICT: this revision was seen with other content. The last two change nothing.';
 
 create type imaging.survey_type as enum (
   'OPTICS',
@@ -190,7 +191,7 @@ create table imaging.request_cell (
   coverage_percent double precision not null,
   constraint request_cell_pkey PRIMARY KEY (request_id, generation, cell_row, cell_column)
 );
-CREATE INDEX request_cell_cell_row_cell_column_idx ON imaging.request_cell USING btree (cell_row, cell_column);
+CREATE INDEX request_cell_by_place ON imaging.request_cell USING btree (generation, cell_row, cell_column);
 comment on table imaging.request_cell is
   'Where live requests lie on the grid. Rows count from 90°S and columns from 180°W.';
 comment on column imaging.request_cell.coverage_percent is

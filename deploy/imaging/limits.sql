@@ -81,7 +81,8 @@ return case
   when p_failed <> '{}' or p_unchecked <@ p_assumed then '{}'
   else imaging.not_assumed(p_unchecked, p_assumed)
 end;
-comment on function imaging.awaited_limits is 'The limits whose missing values are all that keeps a route from earning.';
+comment on function imaging.awaited_limits is
+  'The limits whose missing values are all that keeps a route from earning.';
 
 -- Runs as its owner, so that a reader of imaging.matches needs no right to the functions that it calls.
 create or replace function imaging.explain_refusal(p_request imaging.request, p_route imaging.route, p_failed text[])

@@ -12,8 +12,7 @@ begin
   if strpos(p_footprint, '"properties"') = 0 or p_footprint !~ '"(eo:|view:|sar:|gsd")' then
     return null;
   end if;
-  -- jsonb refuses an escaped NUL and a lone surrogate, and no value that is read here has an escape.
-  v_document := replace(ltrim(p_footprint, e' \t\r\n\uFEFF'), '\u', '\n');
+  v_document := imaging.lenient_json(ltrim(p_footprint, e' \t\r\n\uFEFF'));
   if v_document @@ '$.features.size() == 1' then
     v_document := v_document #> '{features,0}';
   end if;

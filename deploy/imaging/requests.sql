@@ -130,8 +130,9 @@ return jsonb_build_object(
 create or replace function imaging.as_removed(p_names text[]) returns jsonb
 language plpgsql as $$
 declare
-  v_removable constant text[] :=
-    '{name,customer,reference,max_roll_angle,resolution,min_sun_angle,max_cloud_cover,polarisation}';
+  v_removable constant text[] := array[
+    'name', 'customer', 'reference', 'max_roll_angle', 'resolution', 'min_sun_angle', 'max_cloud_cover',
+    'polarisation'];
   v_names     constant text[] := array_replace(p_names, 'polarization', 'polarisation');
 begin
   if not v_names <@ v_removable then

@@ -30,7 +30,8 @@ begin
            where m.route_id = route.route_id and m.request_id = p_request_id) is null
     group by r.request_id, route.route_id);
 end $$;
-comment on function imaging.missed_routes is 'The stored routes that an unfinished request should have met, and has not.';
+comment on function imaging.missed_routes is
+  'The stored routes that an unfinished request should have met, and has not.';
 
 create or replace function imaging.check_again(p_request_id uuid, p_new_limits boolean, p_assumed text[])
 returns table (route_id text, had_credit boolean)
@@ -102,7 +103,8 @@ begin
       piece_count = (select count(*) from imaging.area_tile t where t.request_id = p_request_id)
   where r.request_id = p_request_id;
 end $$;
-comment on function imaging.start_over is 'Gives a locked request its whole area back, and its tiles if it was released.';
+comment on function imaging.start_over is
+  'Gives a locked request its whole area back, and its tiles if it was released.';
 
 create or replace function imaging.cut_again(p_request_id uuid, p_route_ids text[]) returns void
 language plpgsql set search_path from current as $$
@@ -128,7 +130,8 @@ begin
   from (select * from cut c order by c.place desc limit 1) c
   where r.request_id = p_request_id;
 end $$;
-comment on function imaging.cut_again is 'Credits existing matches, in their order, from what now remains of a request.';
+comment on function imaging.cut_again is
+  'Credits existing matches, in their order, from what now remains of a request.';
 
 -- The planner's settings are those of imaging.receive_routes, whose statements this shares.
 create or replace function imaging.rework(p_request_id uuid, p_cause text, p_new_limits boolean default false)

@@ -53,8 +53,9 @@ create or replace function imaging.is_repeat(p_sent imaging.route) returns boole
 language plpgsql stable set search_path from current as $$
 declare
   v_stored constant imaging.route := (select r from imaging.route r where r.route_id = p_sent.route_id);
-  v_ours   constant text[] := '{footprint,edges,version,footprint_version,arrival_no,kept,received_at,revised_at,'
-    'assessed_at,retracted_at}';
+  v_ours   constant text[] := array[
+    'footprint', 'edges', 'version', 'footprint_version', 'arrival_no', 'kept', 'received_at', 'revised_at',
+    'assessed_at', 'retracted_at'];
 begin
   -- Pruned, replaced by a higher revision, or changed by an operator: nothing is left to compare it with.
   if v_stored.route_id is null or p_sent.revision < v_stored.revision or v_stored.assessed_at is not null then
@@ -85,7 +86,8 @@ begin atomic
   where route.route_id = any (p_route_ids) and route.retracted_at is null and r.status <> 'DELETED'
     and imaging.came_in_time(r, route, (select s.late_passport_window from imaging.settings s));
 end;
-comment on function imaging.requests_concerned is 'The requests that stored routes have met, or would if they were open.';
+comment on function imaging.requests_concerned is
+  'The requests that stored routes have met, or would if they were open.';
 
 -- PostGIS declares costs that set off JIT, and a plan made while the tables were small must not scan them later.
 create or replace function imaging.receive_routes(p_routes imaging.route[]) returns imaging.route_outcome[]

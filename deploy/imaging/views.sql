@@ -14,7 +14,8 @@ begin
     from imaging.remaining_piece p
     where p.request_id = p_request_id and st_intersects(v_waiting, p.shape));
 end $$;
-comment on function imaging.awaiting_km2 is 'How much of what remains of a request lies under routes that await a value.';
+comment on function imaging.awaiting_km2 is
+  'How much of what remains of a request lies under routes that await a value.';
 
 create or replace view imaging.progress as
 select r.request_id, r.status, r.area_km2, r.covered_percent, r.coverage_required_percent, r.remaining_km2,

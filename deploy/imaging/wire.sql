@@ -60,7 +60,8 @@ language sql stable
 begin atomic
   select to_json(coalesce(p_features[:imaging.page_size(p_query)], '{}')), imaging.next_key(p_keys, p_query);
 end;
-comment on function imaging.map_page is 'The same for a map, in parts, so that the bridge can join pages as it streams.';
+comment on function imaging.map_page is
+  'The same for a map, in parts, so that the bridge can join pages as it streams.';
 
 create or replace function imaging.read_bbox(p_text text) returns geometry[]
 language plpgsql set search_path from current as $$

@@ -45,7 +45,8 @@ begin
   update imaging.request r set remaining_km2 = v_before.remaining_km2, piece_count = v_before.piece_count
   where r.request_id = p_request_id;
 end $$;
-comment on function imaging.rework(uuid) is 'Works a locked request out again from the matches that count, in their order.';
+comment on function imaging.rework(uuid) is
+  'Works a locked request out again from the matches that count, in their order.';
 
 create or replace function imaging.retract_route(route_id text, note text) returns integer
 language plpgsql security definer set search_path from current set jit = off set enable_seqscan = off as $$

@@ -14,6 +14,8 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MAX_EPOCH_SECONDS = 253_402_300_800  # the year 10000; as milliseconds it is 1978
 _EPOCH_TEXT = re.compile(r"[0-9]{9,}(\.[0-9]+)?")
 _ISO_TEXT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d|\d{8}T\d{4}")
+# Java's ZonedDateTime adds the region, as in +03:00[Europe/Moscow]. The offset before it already fixes the instant.
+_REGION = re.compile(r"(?:(?<=Z)|(?<=[+-]\d\d:\d\d))\[[^\[\]]{1,64}\]$")
 _USUAL_COLUMN = re.compile(r"(?:20\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z?(?: |$))*", re.ASCII)
 
 
@@ -42,7 +44,7 @@ def read_times(values: list[Any], zone: tzinfo) -> list[datetime]:
 
 
 def _time_from_text(text: str) -> datetime:
-    text = text.strip().upper()
+    text = _REGION.sub("", text.strip().upper())
     if _ISO_TEXT.match(text):
         try:
             return datetime.fromisoformat(text)

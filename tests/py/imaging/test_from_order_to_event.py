@@ -49,6 +49,7 @@ def test_passports_complete_an_order_with_one_event(system, api):
     assert json.loads(message.value()) == {
         "eventId": system.db.value("select completed_event_id::text from imaging.request"),
         "requestId": request_id,
+        "sequence": 1,
         "status": "COMPLETED",
         "occurredAt": "2030-03-01T12:00:00Z",
         "coveragePercent": 100,

@@ -52,8 +52,8 @@ def test_only_the_latest_revision_counts_and_only_on_limits_checked_or_assumed(s
     with shared_db.connection.transaction(force_rollback=True):
         shared_db.run("update imaging.settings set assumed_limits = %s::text[]", assumed)
         shared_db.run("""
-            select imaging.create_request(test.box(0, 0, 8, 2), '2030-03-01Z', '2030-03-02Z', 'OPTICS', null, 1, percent,
-                                          max_roll_angle => 30, max_cloud_cover => 20)
+            select imaging.create_request(test.box(0, 0, 8, 2), '2030-03-01Z', '2030-03-02Z', 'OPTICS', null, 1,
+                                          percent, max_roll_angle => 30, max_cloud_cover => 20)
             from unnest('{50,100}'::float8[]) percent""")
         while waiting:
             size = data.draw(st.integers(1, 3))

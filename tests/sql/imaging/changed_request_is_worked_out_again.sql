@@ -2,7 +2,8 @@ begin;
 select plan(13);
 select test.start_imaging();
 
-select test.scene('stored', test.strip(0, 1), 5), test.scene('last month', test.strip(0, 2), 5, imaged_at => '2030-02-01Z');
+select test.scene('stored', test.strip(0, 1), 5),
+  test.scene('last month', test.strip(0, 2), 5, imaged_at => '2030-02-01Z');
 select test.clear_request('archive', use_archive => true), test.clear_request('a');
 select is(test.matches('archive'), '{stored CREDITED 50}', 'use_archive takes the stored routes within the window');
 select imaging.create_request(test.box(0, 0, 2, 2), '2030-01-01Z', '2030-02-02Z', 'OPTICS', use_archive => true,
@@ -21,7 +22,8 @@ select alike(test.imaging_refusal($$select imaging.change_request(test.request_i
 
 select test.tick_requests('10 days'), test.tick_requests('1 minute');
 select test.scene('after the end', test.strip(1, 1.5), 0, imaged_at => '2030-03-10Z');
-select is(imaging.change_request(test.request_id('a'), ends_at => '2030-04-01Z'), 'ACTIVE', 'an expired one is extended');
+select is(imaging.change_request(test.request_id('a'), ends_at => '2030-04-01Z'), 'ACTIVE',
+  'an expired one is extended');
 select is(test.progress('a'), 'ACTIVE 75', 'and takes the routes that came meanwhile');
 select is(sum(request_count), 4::numeric, 'it is on the map again') from imaging.priority_map;
 select test.scene('new', test.strip(1.5, 1.75), 0, imaged_at => '2030-03-11Z');

@@ -13,7 +13,8 @@ select is((status::text, covered_percent, awaiting_percent), ('ACTIVE'::text, 25
 select is(imaging.assess_route('raw', 'from the quick-look', cloud_cover => 10), 1, 'an operator gives the value');
 select is(test.matches('a'), '{clear CREDITED 25,raw CREDITED 25,unknown AWAITING_VALUES 0}', 'and the route earns');
 select is(test.scene('raw', test.strip(0, 1), null), 'DUPLICATE', 'its passport is still a repeat');
-select alike(test.imaging_refusal($$select imaging.assess_route('raw', 'typo', cloud_cover => 101)$$), 'cloud_cover: %');
+select alike(test.imaging_refusal($$select imaging.assess_route('raw', 'typo', cloud_cover => 101)$$),
+  'cloud_cover: %');
 select alike(test.imaging_refusal($$select imaging.assess_route('raw', 'nothing')$$), '% is required');
 
 update imaging.settings set assumed_limits = '{cloud_cover}';

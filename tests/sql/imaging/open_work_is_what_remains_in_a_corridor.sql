@@ -20,7 +20,8 @@ select is(count(*), 4::bigint, 'no type means any')
 from imaging.open_work(test.box(0.5, -9, 1.5, 9), '2030-03-01Z', '2030-04-01Z');
 select is(round((corridor_km2 / remaining_km2)::numeric, 6), 0.5, 'a corridor may cross the antimeridian')
 from imaging.open_work(test.box(179.5, -20, 180.5, -10), '2030-03-01Z', '2030-03-02Z');
-select alike(test.imaging_refusal($$select imaging.open_work(test.strip(0, 1), '2030-03-02Z', '2030-03-01Z')$$), 'to: %');
+select alike(test.imaging_refusal($$select imaging.open_work(test.strip(0, 1), '2030-03-02Z', '2030-03-01Z')$$),
+  'to: %');
 select alike(test.imaging_refusal($$select imaging.open_work('north', now(), now())$$), 'corridor: %');
 
 select is_empty('table imaging.invariant_breaches', 'no invariant is breached');

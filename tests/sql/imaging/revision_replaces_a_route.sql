@@ -44,7 +44,8 @@ select imaging.change_request(test.request_id('half'), '2030-04-01Z');
 select test.scene('west', test.strip(20, 21), 5);
 select imaging.apply_routes(jsonb_agg(jsonb_build_object('route_id', id, 'footprint', footprint, 'cloud_cover', cloud,
   'revision', revision, 'begins_at', core.now(), 'ends_at', core.now())))
-from (values ('east', test.strip(21, 22), 5, 1), ('west', test.strip(20, 21), 95, 2)) p (id, footprint, cloud, revision);
+from (values ('east', test.strip(21, 22), 5, 1), ('west', test.strip(20, 21), 95, 2))
+  p (id, footprint, cloud, revision);
 select is(test.status_events('half') || test.progress('half'), '{EXPIRED,ACTIVE,ACTIVE 50}',
   'a new route does not complete a request on ground that its own batch takes away');
 

@@ -15,7 +15,8 @@ select test.route('noon', test.box(0, -1, 2, 80), imaged_at => '2030-03-01 12:00
 
 select is(test.matches('equator'), '{midnight REFUSED 0,dim REFUSED 0,noon CREDITED 100}',
   'the passport''s value stands, and without one the clock decides');
-select is(test.matches('arctic'), '{midnight REFUSED 0,noon REFUSED 0}', 'a long strip is judged where it meets a request');
+select is(test.matches('arctic'), '{midnight REFUSED 0,noon REFUSED 0}',
+  'a long strip is judged where it meets a request');
 select is(round((failed_limits #> '{sun_angle,value}')::numeric), 7::numeric, 'the match shows the calculated value')
 from imaging.matches where route_id = 'noon' and request_id = test.request_id('arctic');
 select is(sum(awaiting_percent), 0::float8, 'nothing waits for the sun') from imaging.progress;
