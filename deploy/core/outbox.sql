@@ -1,8 +1,6 @@
 -- Outgoing events are PUBLISH jobs, so leases, back-off and FAILED are the ones that every job has.
 begin;
 
-create type core.event as (stream text, topic text, key bytea, value bytea, headers jsonb);
-
 create or replace function core.publish(p_events core.event[]) returns void
 language plpgsql as $$
 begin
@@ -53,3 +51,4 @@ revoke all on all routines in schema core from public;
 grant execute on function core.claim_events, core.confirm_events to tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of core/outbox: sqitch refuses two equal scripts.
