@@ -78,9 +78,6 @@ begin
 end $$;
 comment on function tgu.claim_refreshes is 'Leases REFRESH jobs, each with what to ask ballistics for.';
 
-create type tgu.fetched_passes as (
-  key text, lease uuid, norad_id bigint, payload text, kpp_ids text[], starts timestamptz[], ends timestamptz[]);
-
 create or replace function tgu.store_passes(p_results jsonb) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
@@ -148,3 +145,4 @@ grant execute on function tgu.claim_refreshes, tgu.store_passes to tgu_bridge;
 grant execute on function tgu.apply_signals to tgu_bridge, tgu_operator;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/refresh: sqitch refuses two equal scripts.

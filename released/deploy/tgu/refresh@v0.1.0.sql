@@ -1,0 +1,150 @@
+-- Reading passes from ballistics.
+begin;
+
+create or replace view tgu.visibility_refresh_job as
+select s.spacecraft_id, coalesce(c.norad_id, s.signalled_norad_id) as norad_id, j.status, j.reason,
+  j.locked_by, j.locked_until, j.attempts, j.requested_at, j.updated_at, j.last_error
+from tgu.spacecraft_planning_state s
+join core.job j on j.kind = 'REFRESH' and j.key = s.spacecraft_id
+left join tgu.spacecraft_snapshot c using (spacecraft_id);
+comment on view tgu.visibility_refresh_job is 'Each spacecraft''s job of reading its passes from ballistics.';
+
+create or replace function tgu.request_refresh(spacecraft_id text) returns void
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+begin
+  perform tgu.lock_known_spacecraft(spacecraft_id);
+  perform core.record_action('request_refresh', spacecraft_id);
+  perform core.run_now('REFRESH', array[spacecraft_id], 'REQUESTED');
+end $$;
+comment on function tgu.request_refresh is
+  'Reads a spacecraft''s passes from ballistics now; a change rebuilds its chain.';
+
+create or replace function tgu.apply_signals(p_signals jsonb)
+returns table (item integer, outcome text, error_class text, cause text)
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+declare
+  v_known text[];
+  v_new   text[];
+begin
+  perform core.commit_durably();
+
+  select array_agg(s.spacecraft_id) into v_known
+  from tgu.spacecraft_snapshot s
+  where s.spacecraft_id = any (array(select m ->> 'spacecraft_id' from jsonb_array_elements(p_signals) m));
+
+  -- For a spacecraft that NSI lists, NSI's number stands: a wrong one would plan on another's passes.
+  with stranger as (
+    insert into tgu.spacecraft_planning_state (spacecraft_id, signalled_norad_id)
+    select distinct on (m.spacecraft_id) m.spacecraft_id, m.norad_id
+    from jsonb_to_recordset(p_signals) m (spacecraft_id text, norad_id bigint)
+    where m.norad_id is not null and m.spacecraft_id not in (select unnest(v_known))
+    order by m.spacecraft_id
+    on conflict (spacecraft_id) do update set signalled_norad_id = excluded.signalled_norad_id, updated_at = core.now()
+    returning spacecraft_id)
+  select array_agg(spacecraft_id) into v_new from stranger;
+
+  perform core.enqueue('REFRESH', v_known || v_new, 'KAFKA_VISIBILITY_CHANGED');
+
+  return query
+  select m.position::integer, 'DROPPED', null,
+    format('there is no spacecraft %L, and no noradId', m.signal ->> 'spacecraft_id')
+  from jsonb_array_elements(p_signals) with ordinality m (signal, position)
+  where m.signal ->> 'spacecraft_id' not in (select unnest(v_known || v_new));
+end $$;
+comment on function tgu.apply_signals is
+  'Queues a refresh for each "windows changed" message, and returns those that it drops.';
+
+create or replace function tgu.pass_window(out time_start timestamptz, out time_stop timestamptz)
+language sql stable security definer set search_path = pg_catalog, pg_temp
+begin atomic
+  select date_trunc('minute', core.now()), date_trunc('minute', core.now()) + s.external_points_lookahead
+  from tgu.settings s;
+end;
+comment on function tgu.pass_window is 'The period that ballistics is asked about.';
+
+create or replace function tgu.claim_refreshes(p_worker text, p_limit integer)
+returns table (key text, lease uuid, lease_seconds integer, alone boolean,
+               norad_id bigint, time_start timestamptz, time_stop timestamptz)
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
+declare
+  v_claims constant core.claim[] := array(select core.claim_jobs('REFRESH', p_worker, p_limit));
+begin
+  return query
+  select j.key, j.lease, j.lease_seconds, j.alone, coalesce(c.norad_id, s.signalled_norad_id), w.time_start, w.time_stop
+  from tgu.pass_window() w, unnest(v_claims) j
+  join tgu.spacecraft_planning_state s on s.spacecraft_id = j.key
+  left join tgu.spacecraft_snapshot c using (spacecraft_id);
+end $$;
+comment on function tgu.claim_refreshes is 'Leases REFRESH jobs, each with what to ask ballistics for.';
+
+create type tgu.fetched_passes as (
+  key text, lease uuid, norad_id bigint, payload text, kpp_ids text[], starts timestamptz[], ends timestamptz[]);
+
+create or replace function tgu.store_passes(p_results jsonb) returns void
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
+declare
+  v_results constant tgu.fetched_passes[] :=
+    array(select jsonb_populate_recordset(null::tgu.fetched_passes, p_results));
+  v_keys    constant text[] := array(select r.key from unnest(v_results) r);
+  v_now     constant timestamptz := core.now();
+  v_item    integer;
+  v_result  tgu.fetched_passes;
+  v_hash    text;
+  v_last    record;
+  v_stored  text[] := array[]::text[];
+  v_changed text[] := array[]::text[];
+begin
+  perform tgu.lock_spacecraft(v_keys);
+
+  foreach v_item in array core.held_items('REFRESH', v_keys, array(select r.lease from unnest(v_results) r)) loop
+    v_result := v_results[v_item];
+    v_hash := encode(sha256(convert_to(v_result.payload, 'UTF8')), 'hex');
+
+    -- The same body reads differently once a pod's time zone or field names have been mended.
+    select v.visibility_to, v.payload_hash = v_hash
+      and (v.pass_kpp_ids, v.pass_starts, v.pass_ends) = (v_result.kpp_ids, v_result.starts, v_result.ends) as unchanged
+    into v_last
+    from tgu.spacecraft_visibility_snapshot v
+    where v.spacecraft_id = v_result.key and v.norad_id = v_result.norad_id;
+
+    if v_result.starts = '{}' and v_last.visibility_to > v_now then
+      perform core.fail_job('REFRESH', v_result.key,
+        format('ballistics answered with no passes, while we hold passes until %s', core.iso(v_last.visibility_to)));
+      continue;
+    elsif v_last.unchanged then
+      update tgu.spacecraft_visibility_snapshot v set fetched_at = v_now where v.spacecraft_id = v_result.key;
+    else
+      insert into tgu.spacecraft_visibility_snapshot (
+        spacecraft_id, norad_id, payload_json, payload_hash, fetched_at, visibility_from, visibility_to,
+        pass_kpp_ids, pass_starts, pass_ends)
+      values (
+        v_result.key, v_result.norad_id, v_result.payload, v_hash, v_now, v_result.starts[1],
+        (select max(pass_end) from unnest(v_result.ends) pass_end), v_result.kpp_ids, v_result.starts, v_result.ends)
+      on conflict (spacecraft_id) do update
+      set norad_id = excluded.norad_id, payload_json = excluded.payload_json, payload_hash = excluded.payload_hash,
+          fetched_at = v_now, visibility_from = excluded.visibility_from, visibility_to = excluded.visibility_to,
+          pass_kpp_ids = excluded.pass_kpp_ids, pass_starts = excluded.pass_starts, pass_ends = excluded.pass_ends,
+          updated_at = v_now;
+      v_changed := v_changed || v_result.key;
+    end if;
+    v_stored := v_stored || v_result.key;
+  end loop;
+
+  perform tgu.review_committed_plans(v_changed);
+  perform core.complete_jobs('REFRESH', v_stored);
+  perform tgu.replan(v_changed, 'PASSES_CHANGED');
+end $$;
+comment on function tgu.store_passes is
+  'Finishes REFRESH jobs with each body as received and its passes in order of start.';
+
+revoke all on all routines in schema tgu from public;
+grant select on tgu.visibility_refresh_job to tgu_reader;
+grant execute on function tgu.request_refresh to tgu_operator, tgu_bridge;
+grant execute on function tgu.pass_window to tgu_reader, tgu_bridge;
+grant execute on function tgu.claim_refreshes, tgu.store_passes to tgu_bridge;
+-- An operator replays a dead letter through the function that it was meant for.
+grant execute on function tgu.apply_signals to tgu_bridge, tgu_operator;
+
+commit;
