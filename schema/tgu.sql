@@ -206,7 +206,7 @@ comment on column tgu.plan_issue_attempt.by_message is
 comment on column tgu.plan_issue_attempt.sends is
   'How many times a pod was told to send it.';
 comment on column tgu.plan_issue_attempt.resend_at is
-  'When its message is sent again, if that is before the cutoff.';
+  'When its message is due again. See tgu.next_resend.';
 comment on column tgu.plan_issue_attempt.looked_up_at is
   'When Camunda''s search was last asked about it.';
 comment on column tgu.plan_issue_attempt.instance_state is

@@ -77,7 +77,7 @@ from (values ('-- Run tgu doctor. Pods issue due plans by themselves once the Ze
     format('The start of plan %s is unconfirmed (%s). %s', a.plan_id,
       coalesce(a.start_error, format('pod %s has not reported', a.claimed_by)),
       coalesce((select 'It is not sent again while: ' || n.waits_for || '.'
-                from tgu.next_resend n where n.attempt_id = a.attempt_id), 'It is sent again until act_by.'))
+                from tgu.next_resend n where n.attempt_id = a.attempt_id), 'Pods send it again by themselves.'))
   from tgu.attempt_in_doubt d,
     lateral (select * from tgu.plan_issue_attempt a where a.attempt_id = d.attempt_id limit 1) a
   where d.doubt = 'RESENDING'

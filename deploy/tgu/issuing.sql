@@ -39,7 +39,7 @@ comment on view tgu.next_issue is
   'Each spacecraft''s earliest future PLANNED plan. It is issued at due_at, unless waits_for names what stops it.';
 
 create or replace view tgu.next_resend as
-select a.spacecraft_id, a.attempt_id, a.resend_at as due_at,
+select a.spacecraft_id, a.attempt_id, a.resend_at as due_at, p.last_chance,
   case
     when not c.active then 'inactive'
     when not r.issuing_enabled then 'issuing off'
@@ -47,12 +47,15 @@ select a.spacecraft_id, a.attempt_id, a.resend_at as due_at,
   end as waits_for
 from tgu.settings r, tgu.plan_issue_attempt a
 join tgu.spacecraft_planning_state s using (spacecraft_id)
-join tgu.spacecraft_snapshot c using (spacecraft_id)
-where a.resend_at is not null
-  and tgu.cutoff((select p.contact_start from tgu.planned_plan p where p.plan_id = a.plan_id)) > core.now();
+join tgu.spacecraft_snapshot c using (spacecraft_id), lateral (
+  -- A chain's first plan is often issued right at its cutoff, and would otherwise never be sent again.
+  select least(greatest(tgu.cutoff(p.contact_start), a.created_at + r.min_reissue_lead), p.contact_start) as last_chance
+  from tgu.planned_plan p where p.plan_id = a.plan_id limit 1) p
+where a.resend_at is not null and p.last_chance > core.now();
 comment on view tgu.next_resend is
-  'Starts by message that nothing has confirmed, before their cutoff. '
-  'Each is sent again at due_at, unless waits_for names what stops it.';
+  'Starts by message that nothing has confirmed. Each is sent again at due_at, unless waits_for names what stops it.';
+comment on column tgu.next_resend.last_chance is
+  'The cutoff. An attempt that was opened near it has min_reissue_lead instead, or until its contact if that is less.';
 
 create or replace function tgu.process_start(
   p_attempt tgu.plan_issue_attempt, p_plan tgu.planned_plan, p_due_at timestamptz)

@@ -5,7 +5,7 @@ create or replace function tgu.cutoff(p_contact_start timestamptz) returns times
 language sql stable parallel safe
 return p_contact_start - (select s.min_reissue_lead from tgu.settings s);
 comment on function tgu.cutoff is
-  'The cutoff of a plan with this contact: from then on it expires if it returns, and its message is not sent again.';
+  'The cutoff of a plan with this contact: if it returns from then on, it expires.';
 
 create or replace function tgu.advance_attempts(p_attempt_ids uuid[], p_status tgu.attempt_status, p_cause text)
 returns void

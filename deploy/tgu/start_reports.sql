@@ -39,9 +39,7 @@ begin
   -- The first resend goes at once. Later ones wait 1, 3, 7, 15 and then 30 seconds.
   with resent as (
     update tgu.plan_issue_attempt a
-    set report_by = least(
-      core.now() + make_interval(secs => least(2 ^ least(a.sends - 1, 5) - 1, 30)),
-      tgu.cutoff((select p.contact_start from tgu.planned_plan p where p.plan_id = a.plan_id)))
+    set report_by = least(core.now() + make_interval(secs => least(2 ^ least(a.sends - 1, 5) - 1, 30)), r.last_chance)
     from tgu.next_resend r
     where r.attempt_id = any (p_attempt_ids) and a.attempt_id = r.attempt_id
     returning a.attempt_id)

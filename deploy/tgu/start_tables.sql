@@ -18,7 +18,7 @@ create index plan_issue_attempt_resend on tgu.plan_issue_attempt (resend_at) whe
 
 comment on column tgu.plan_issue_attempt.by_message is 'How it was first started. It keeps that way.';
 comment on column tgu.plan_issue_attempt.sends is 'How many times a pod was told to send it.';
-comment on column tgu.plan_issue_attempt.resend_at is 'When its message is sent again, if that is before the cutoff.';
+comment on column tgu.plan_issue_attempt.resend_at is 'When its message is due again. See tgu.next_resend.';
 comment on column tgu.plan_issue_attempt.looked_up_at is 'When Camunda''s search was last asked about it.';
 comment on column tgu.plan_issue_attempt.instance_state is
   'The state in which the search last showed its instance, such as ACTIVE, COMPLETED or TERMINATED.';

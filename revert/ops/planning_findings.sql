@@ -44,7 +44,8 @@ from tgu.settings r, (
   select a.plan_id, a.spacecraft_id, (select p.start_time from tgu.planned_plan p where p.plan_id = a.plan_id)
   from tgu.plan_issue_attempt a where a.is_open and a.attempt_no > 3) p
 join tgu.spacecraft_planning_state s using (spacecraft_id), lateral (
-  select * from tgu.plan_issue_attempt a where a.plan_id = p.plan_id and not a.is_open
+  select a.attempt_no, a.status, a.decision_reason, a.start_error from tgu.plan_issue_attempt a
+  where a.plan_id = p.plan_id and not a.is_open
   order by a.attempt_no desc limit 1) last
 where last.attempt_no >= 3 and s.held_at is null
 

@@ -33,6 +33,7 @@ For `tgu status` and `tgu doctor`
 
 Trouble to practise on, in psql
   call sandbox.lose_next_decision();
+  call sandbox.stage_ambiguous_start();
   call sandbox.take_down('ballistics');    -- or 'nsi' or 'gateway'
   call sandbox.bring_up('ballistics');
   call sandbox.fast_forward('3 hours');
@@ -60,6 +61,8 @@ def _grant(simulation: Simulation, wish: Any) -> None:
             world.db.run(SET_RUNNING, True)
         case "lose_next_decision", _:
             world.gateway.faults.lose_decisions += 1
+        case "lose_next_start", _:
+            world.gateway.faults.swallow_attempts += 1
         case "take_down", "gateway":
             world.gateway.stop()
         case "bring_up", "gateway":

@@ -31,6 +31,24 @@ create procedure sandbox.lose_next_decision()
 language plpgsql as $$ begin call sandbox.ask('lose_next_decision'); end $$;
 comment on procedure sandbox.lose_next_decision is 'The next process starts, and its decision never comes.';
 
+create procedure sandbox.stage_ambiguous_start()
+language plpgsql as $$
+declare
+  v_asked_at constant timestamptz := core.now();
+begin
+  call sandbox.ask('lose_next_start');
+  while not exists (select from tgu.plan_issue_attempt where status = 'AMBIGUOUS' and created_at >= v_asked_at) loop
+    if core.now() > v_asked_at + interval '1 day' then
+      raise exception 'no plan was issued in a simulated day'
+      using errcode = 'TG409', hint = 'See ops.attention. The next start will still be lost.';
+    end if;
+    call sandbox.ask('fast_forward', p_length => '20 minutes');
+  end loop;
+  raise notice 'It is now %. See ops.attention.', date_trunc('second', core.now());
+end $$;
+comment on procedure sandbox.stage_ambiguous_start is
+  'Every call of the next start is lost, and the clock moves on until it is AMBIGUOUS. Its process never started.';
+
 create procedure sandbox.take_down(service text)
 language plpgsql as $$ begin call sandbox.ask('take_down', service); end $$;
 comment on procedure sandbox.take_down is 'ballistics and nsi answer HTTP 500; gateway closes its port.';

@@ -11,14 +11,15 @@ from tgu_sandbox.processes import wait_until
 LONGEST_JUMP = timedelta(hours=1)
 ORBIT_UPDATE_EVERY = timedelta(hours=12)
 
-# A failed job waits out a back-off, and an ambiguous or silent attempt waits for a person: none of them is work.
+# A failed job or start waits out a back-off, and an ambiguous or silent attempt for a person: none of them is work.
 IS_IDLE = """
 select not exists (select from core.job where status = 'RUNNING' or (status = 'PENDING' and last_error is null))
   and not exists (select from core.outbox)
   and not exists (
     select from tgu.plan_issue_attempt
-    where is_open and (status = 'STARTING' or (status = 'STARTED' and attempt_id <> all (%s::uuid[]))))
-  and not (%s and exists (select from tgu.next_issue where due_at <= core.now() and waits_for is null))
+    where is_open and (
+      status = 'STARTING' and start_error is null or status = 'STARTED' and attempt_id <> all (%s::uuid[])))
+  and not (%s and coalesce(tgu.seconds_until_issue() <= 0, false))
   and (select count(*) from imaging.route where route_id = any (%s)) = %s
 """
 
@@ -26,8 +27,8 @@ select not exists (select from core.job where status = 'RUNNING' or (status = 'P
 # late, nor later than it is due once it is within 20 minutes of its cutoff, so a jump never costs a plan its start.
 NEXT_MOMENT = """
 with coming as (
-  select i.due_at, greatest(i.due_at, least(i.due_at + slack, i.start_time - s.min_reissue_lead - slack)) as latest
-  from tgu.next_issue i, tgu.settings s, make_interval(mins => 20) slack
+  select i.due_at, greatest(i.due_at, least(i.due_at + slack, tgu.cutoff(i.contact_start) - slack)) as latest
+  from tgu.next_upload i, make_interval(mins => 20) slack
   where i.waits_for is null and i.due_at > core.now())
 select max(due_at) from coming where due_at <= (select least(min(latest), %s) from coming)
 """

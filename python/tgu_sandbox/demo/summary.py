@@ -63,5 +63,5 @@ def summarise(world: World) -> Summary:
 
 
 def broken_guarantees(world: World) -> list[str]:
-    duplicates = [f"attempt {attempt} reached the gateway twice" for attempt in world.gateway.duplicate_starts()]
+    duplicates = [f"attempt {attempt} was started twice" for attempt in world.gateway.duplicate_starts()]
     return duplicates + [": ".join(map(str, row)) for row in world.db.rows("select * from ops.check_invariants()")]

@@ -11,6 +11,7 @@ from psycopg.rows import namedtuple_row
 
 from tgu_bridge.project import BPMN_FILE
 from tgu_sandbox.ballistics import Ballistics
+from tgu_sandbox.camunda_api import CamundaApi
 from tgu_sandbox.decisions import DECISION_TOPIC
 from tgu_sandbox.demo.scenario import Scenario
 from tgu_sandbox.gateway import Gateway
@@ -82,6 +83,7 @@ def start_world(scenario: Scenario) -> Iterator[World]:
         gateway = Gateway(kafka.bootstrap_servers, now=db.now, reject_rate=REJECT_RATE)  # type: ignore[abstract]
         stack.enter_context(gateway)
         gateway.deploy(BPMN_FILE)
+        db.run("update tgu.settings set start_by_message = true")
 
         environment = {
             "TGU_DATABASE_URL": cluster.url(user="tgu_bridge"),
@@ -89,6 +91,7 @@ def start_world(scenario: Scenario) -> Iterator[World]:
             "TGU_BALLISTICS_URL": ballistics.ballistics_url,
             "TGU_KAFKA_BOOTSTRAP_SERVERS": kafka.bootstrap_servers,
             "TGU_ZEEBE_ADDRESS": gateway.address,
+            "TGU_CAMUNDA_URL": stack.enter_context(CamundaApi(gateway)).url,
         }
         pods = [stack.enter_context(PodProcess(environment)) for _ in range(PODS)]
         stack.callback(ignore_termination)

@@ -89,6 +89,15 @@ def test_a_lost_decision_leaves_one_attempt_waiting_while_the_rest_go_on(demo):
     assert demo.value("select count(*) from tgu.planned_plan where status = 'ACCEPTED'") > demo.summary["accepted"]
 
 
+def test_a_staged_ambiguous_start_shows_after_its_resends_and_an_operator_settles_it(demo):
+    demo.run("call sandbox.stage_ambiguous_start()")
+    attempt = demo.value("select subject from ops.attention where kind = 'AMBIGUOUS_START'")
+    assert demo.value(f"select by_message and sends > 1 from tgu.plan_issue_attempt where attempt_id = '{attempt}'")
+
+    demo.run("select tgu.resolve_attempt(%s, 'NOT_STARTED', 'practice')", [attempt])
+    assert demo.value("select count(*) from ops.attention where kind = 'AMBIGUOUS_START'") == 0
+
+
 def test_ballistics_goes_down_and_comes_back(demo):
     failing = "select count(*) from core.job where kind = 'REFRESH' and last_error is not null"
     demo.run("call sandbox.take_down('ballistics')")
