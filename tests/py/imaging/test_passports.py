@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from tgu_bridge.db.connection import Database
-from tgu_bridge.pod.topics import INBOUND, apply_messages
+from tgu_bridge.pod.batches import apply_messages
+from tgu_bridge.pod.topics import INBOUND
 
 [ROUTES] = [inbound for inbound in INBOUND if inbound.role == "routes"]
 CASES = Path(__file__).parents[2] / "cases" / "passports"
