@@ -15,7 +15,7 @@ from tgu_bridge.wire.files import blame
 from tgu_orbits.spacecraft import Floats
 
 MAX_MEBIBYTES = 16
-MAX_VERTICES = 200_000
+MAX_VERTICES = 1_000_000
 MAX_TURNS = 3  # of longitude, for one ring or line
 LONGITUDE_AND_LATITUDE = ("CRS84", "4326")
 
@@ -45,7 +45,8 @@ def parse_area(written: Any) -> Geometry:
         raise ValueError("the area is empty")
     if len(parts) == 1:
         return parts[0]
-    if all(isinstance(part, Polygon) for part in parts) and (whole := shapely.multipolygons(parts)).is_valid:
+    polygons = [part for part in parts if isinstance(part, Polygon)]
+    if len(polygons) == len(parts) and (whole := shapely.MultiPolygon(polygons)).is_valid:
         return whole
     return shapely.union_all(parts)
 
@@ -77,7 +78,7 @@ def _simple_parts(shapes: Any) -> list[Geometry]:
 def _flatten(part: Geometry) -> list[Geometry]:
     longitudes = shapely.get_coordinates(part)[:, 0]
     if abs(longitudes).max() <= 180 and np.ptp(longitudes) <= 180:
-        return [part] if part.is_valid else _simple_parts(shapely.make_valid(part, method="structure"))
+        return [part] if shapely.is_valid(part) else _simple_parts(shapely.make_valid(part, method="structure"))
     if isinstance(part, Polygon):
         shell, *holes = (_cut(_enclosed(_unwrap(ring))) for ring in shapely.get_rings(part))
         return _simple_parts(shapely.difference(shell, shapely.union_all(holes)) if holes else shell)
@@ -85,12 +86,12 @@ def _flatten(part: Geometry) -> list[Geometry]:
 
 
 def _unwrap(line: Geometry) -> Floats:
-    """Lets longitude run on past 180°. A whole turn at one latitude stays one in a box from -180 to 180."""
+    """Lets longitude run on past 180°. A whole turn stays one along a pole, and in a box from -180 to 180."""
     points = shapely.get_coordinates(line)
     steps = np.diff(points[:, 0])
     whole = abs(steps) == 360
-    is_band = (steps[whole] > 0).any() and (steps[whole] < 0).any() and np.ptp(points[1:, 1][whole]) > 0
-    is_band = is_band and (abs(points[:, 0]) == 180).all()
+    along_meridian = (steps == 0) & (np.diff(points[:, 1]) != 0)
+    is_band = np.roll(along_meridian, 1) & np.roll(along_meridian, -1)
     stays = (abs(steps) <= 180) | (whole & (is_band | (abs(points[1:, 1]) == 90)))
     points[1:, 0] -= 360 * np.cumsum(np.where(stays, 0, np.round(steps / 360)))
     if np.ptp(points[:, 0]) > 360 * MAX_TURNS:
@@ -103,6 +104,9 @@ def _enclosed(ring: Floats) -> Geometry:
     if abs(ring[-1, 0] - ring[0, 0]) > 180:
         north = np.trapezoid(np.sin(np.radians(ring[:, 1])), ring[:, 0]) / (ring[-1, 0] - ring[0, 0]) >= 0
         pole = 90 if north else -90
+        # Begin nearest the pole, so that the way to it crosses nothing.
+        top = np.argmax(ring[:, 1] * pole)
+        ring = np.vstack([ring[top:], ring[1 : top + 1] + ring[-1] - ring[0]])
         ring = np.vstack([ring, [ring[-1, 0], pole], [ring[0, 0], pole]])
     return shapely.make_valid(Polygon(ring), method="structure", keep_collapsed=False)
 

@@ -1,10 +1,18 @@
 """The `tgu-orbits` command."""
 
+import os
+
 import click
 
 from tgu_bridge.cli.lazy_group import LazyGroup
 
-COMMANDS: dict[str, str] = {}
+# The matrices here are small, so more threads would only take cores from the pods. NumPy reads this when imported.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+COMMANDS = {
+    "serve": "Serve NSI, ballistics and opportunities.",
+    "opportunities": "List when an area can be imaged.",
+}
 EXTRAS = dict.fromkeys(["numpy", "sgp4", "shapely"], "orbits")
 
 

@@ -92,7 +92,7 @@ class Sightings:
     def _narrow_down(self, candidates: Runs, speeds: Floats) -> Runs:
         """Halves each stretch until the margins at its ends are too far from zero to cross it in between."""
         part, sensor, start, end = candidates
-        which = np.arange(len(part))
+        which: Integers = np.arange(len(part))
         at_start, at_end = in_blocks(self._margin, part, sensor, start), in_blocks(self._margin, part, sensor, end)
         spans = [(which[:0], start[:0], end[:0])]
         while len(which):
@@ -102,7 +102,8 @@ class Sightings:
             seen = np.flatnonzero(settled & (starts_in | ends_in))
             spans.append((which[seen], np.where(starts_in, start, end)[seen], np.where(ends_in, end, start)[seen]))
             unsettled = np.flatnonzero(~settled)
-            which, start, end, at_start, at_end = (each[unsettled] for each in (which, start, end, at_start, at_end))
+            which, start, end = which[unsettled], start[unsettled], end[unsettled]
+            at_start, at_end = at_start[unsettled], at_end[unsettled]
             middle = (start + end) // 2
             at_middle = in_blocks(self._margin, part[which], sensor[which], middle)
             which, start, end = np.tile(which, 2), np.concatenate([start, middle]), np.concatenate([middle, end])

@@ -31,7 +31,8 @@ class View(NamedTuple):
         sine = np.minimum(off_nadir_sine, radius / (radius + height))
         cosine = np.sqrt(1 - sine**2)
         slant = (radius + height) * cosine - np.sqrt(np.maximum(radius**2 - ((radius + height) * sine) ** 2, 0))
-        return np.sqrt((slant * sine) ** 2 + (slant * cosine - height) ** 2)
+        reach: Floats = np.sqrt((slant * sine) ** 2 + (slant * cosine - height) ** 2)
+        return reach
 
     def off_nadir(self, distance: Floats) -> Floats:
         """The inverse of `reach`, in degrees, with the sign of the distance."""

@@ -1,4 +1,4 @@
-"""NSI and ballistics over HTTP, from orbital elements, with faults to switch on."""
+"""The services of `tgu-orbits serve`, in a thread and with faults to switch on."""
 
 import asyncio
 import json
@@ -9,28 +9,30 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
 from enum import StrEnum, auto
 from typing import Any, Self
 
-import numpy as np
 from aiohttp import web
 
 from tgu_bridge.errors import UserError
+from tgu_orbits import replies
+from tgu_orbits.opportunities import Forecaster
 from tgu_orbits.passes import PassPredictor
+from tgu_orbits.sensors import Sensor
+from tgu_orbits.server import NSI_PATH, OPPORTUNITIES_PATH, PASSES_PATH
 from tgu_orbits.spacecraft import Spacecraft
 from tgu_orbits.stations import Station
+from tgu_sandbox.constellation import sensor_of
 from tgu_sandbox.orbit_updates import shift_passes
 from tgu_sandbox.processes import LOOPBACK
 
-MAX_WINDOW = timedelta(days=62)
-YEARS = range(1957, 2200)
 OVERSIZED_MEBIBYTES = 1024
 JSON = "application/json"
 
 # Whose reply a fault or an override is for: one of these, or a spacecraft's noradId.
 NSI = "nsi"
 BALLISTICS = "ballistics"
+OPPORTUNITIES = "opportunities"
 
 
 class Fault(StrEnum):
@@ -42,22 +44,30 @@ class Fault(StrEnum):
 
 
 class Ballistics:
-    """Both services on one port. `faults` and `replies` may be changed at any time.
+    """The three services on one port. `faults` and `replies` may be changed at any time.
 
-    They and `requests` are keyed by NSI, BALLISTICS or a noradId; a spacecraft's own entry comes first.
+    They and `requests` are keyed by NSI, BALLISTICS, OPPORTUNITIES or a noradId; a spacecraft's own entry comes first.
     A reply is bytes, sent as they are, or a value to send as JSON.
     """
 
     nsi_url: str
     ballistics_url: str
 
-    def __init__(self, spacecraft: Iterable[Spacecraft], stations: Sequence[Station], port: int = 0) -> None:
+    def __init__(
+        self,
+        spacecraft: Iterable[Spacecraft],
+        stations: Sequence[Station],
+        port: int = 0,
+        sensors: Iterable[Sensor] | None = None,
+    ) -> None:
         self.spacecraft = {craft.norad_id: craft for craft in spacecraft}
         self.predictor = PassPredictor(stations)
+        if sensors is None:
+            sensors = filter(None, map(sensor_of, self.spacecraft.values()))
+        self.forecaster = Forecaster(self.spacecraft.values(), sensors)
         self.faults: dict[str | int, Fault] = {}
         self.replies: dict[str | int, Any] = {}
         self.requests: Counter[str | int] = Counter()
-        self._station_ids = [json.dumps(station.id) for station in stations]
         self._orbit_update = (0, 0)
         self._port = port
 
@@ -67,7 +77,7 @@ class Ballistics:
         except OSError as error:
             raise UserError(f"cannot listen on port {self._port}: {os.strerror(error.errno or 0)}") from None
         self.ballistics_url = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
-        self.nsi_url = f"{self.ballistics_url}/nsi/platforms"
+        self.nsi_url = self.ballistics_url + NSI_PATH
         self._closing: Future[None] = Future()
         self._thread = threading.Thread(target=asyncio.run, args=[self._serve(listener)], name=BALLISTICS, daemon=True)
         self._thread.start()
@@ -86,9 +96,10 @@ class Ballistics:
         self.replies.clear()
 
     async def _serve(self, listener: socket.socket) -> None:
-        application = web.Application()
-        application.router.add_get("/nsi/platforms", self._platforms)
-        application.router.add_get(r"/api/satellites/{norad_id:\d{1,18}}/rva", self._passes)
+        application = web.Application(client_max_size=replies.MAX_BODY_MEBIBYTES * 2**20)
+        application.router.add_get(NSI_PATH, self._platforms)
+        application.router.add_get(PASSES_PATH, self._passes)
+        application.router.add_post(OPPORTUNITIES_PATH, self._opportunities)
         runner = web.AppRunner(application, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
         await runner.setup()
         await web.SockSite(runner, listener, backlog=1024).start()
@@ -96,7 +107,11 @@ class Ballistics:
         await runner.cleanup()
 
     async def _platforms(self, request: web.Request) -> web.StreamResponse:
-        return await self._answer(request, [NSI], lambda: json.dumps(list(map(_platform, self.spacecraft.values()))))
+        return await self._answer(request, [NSI], lambda: replies.platforms(self.spacecraft.values(), self.forecaster))
+
+    async def _opportunities(self, request: web.Request) -> web.StreamResponse:
+        body = await request.read()
+        return await self._answer(request, [OPPORTUNITIES], lambda: replies.opportunities(body, self.forecaster))
 
     async def _passes(self, request: web.Request) -> web.StreamResponse:
         norad_id = int(request.match_info["norad_id"])
@@ -124,39 +139,8 @@ class Ballistics:
         return web.json_response(text=body())
 
     def _predict(self, norad_id: int, request: web.Request) -> str:
-        if (craft := self.spacecraft.get(norad_id)) is None:
-            raise web.HTTPNotFound(text=f"no elements for noradId {norad_id}")
-        start, stop = _time(request, "timeStart"), _time(request, "timeStop")
-        if not timedelta(0) < stop - start <= MAX_WINDOW:
-            raise web.HTTPBadRequest(text=f"timeStop must be after timeStart, by at most {MAX_WINDOW.days} days")
-        table = shift_passes(self.predictor.table(craft, start, stop), norad_id, *self._orbit_update)
-        times = np.datetime_as_string(table[:, 1:].astype("datetime64[s]"), timezone="UTC").tolist()
-        passes = (
-            f'{{"stationId":{self._station_ids[station]},"startTime":"{rises}","endTime":"{sets}"}}'
-            for station, (rises, sets) in zip(table[:, 0].tolist(), times, strict=True)
-        )
-        return f"[{','.join(passes)}]"
-
-
-def _platform(craft: Spacecraft) -> dict[str, Any]:
-    return {
-        "noradId": craft.norad_id,
-        "id": craft.norad_id,
-        "businessKey": f"NORAD-{craft.norad_id}",
-        "name": craft.name,
-        "status": "ACTIVE",
-        "mission": craft.survey_type,
-        "validFrom": None,
-        "validTo": None,
-    }
-
-
-def _time(request: web.Request, name: str) -> datetime:
-    with suppress(KeyError, ValueError):
-        time = datetime.fromisoformat(request.query[name])
-        if time.year in YEARS:
-            return time if time.tzinfo else time.replace(tzinfo=UTC)
-    raise web.HTTPBadRequest(text=f"{name} must be a time like 2026-03-01T09:30:00, from {YEARS[0]} to {YEARS[-1]}")
+        table = self.predictor.table(*replies.asked_passes(request, self.spacecraft))
+        return replies.passes(shift_passes(table, norad_id, *self._orbit_update), self.predictor.stations)
 
 
 async def _flood(request: web.Request) -> web.StreamResponse:

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from sgp4.earth_gravity import wgs72
 
+from tgu_orbits.sensors import Sensor
 from tgu_orbits.spacecraft import DAY, Spacecraft, mean_orbit
 from tgu_orbits.stations import Station
 
 EPOCH = datetime(2026, 3, 1, tzinfo=UTC)
 FIRST_NORAD_ID = 90_001
+MAX_OFF_NADIR = 30
 YEAR = 365.2422 * DAY
 
 STATIONS = (
@@ -23,14 +25,14 @@ STATIONS = (
 )
 
 
-class Sensor(NamedTuple):
+class Instrument(NamedTuple):
     name: str
     survey_type: str
     swath_km: float
 
 
-RADAR = Sensor("RADAR", "RSA", 250)
-CAMERA = Sensor("OPTIC", "OPTICS", 290)
+RADAR = Instrument("RADAR", "RSA", 250)
+CAMERA = Instrument("OPTIC", "OPTICS", 290)
 
 
 def constellation(size: int, epoch: datetime = EPOCH) -> list[Spacecraft]:
@@ -38,8 +40,14 @@ def constellation(size: int, epoch: datetime = EPOCH) -> list[Spacecraft]:
     return [_spacecraft(index, epoch) for index in range(size)]
 
 
-def sensor(index: int) -> Sensor:
+def sensor(index: int) -> Instrument:
     return RADAR if index % 3 == 2 else CAMERA
+
+
+def sensor_of(craft: Spacecraft) -> Sensor | None:
+    if craft.survey_type is None or craft.swath_km is None:
+        return None
+    return Sensor(craft.norad_id, craft.survey_type, craft.swath_km, MAX_OFF_NADIR)
 
 
 def _spacecraft(index: int, epoch: datetime) -> Spacecraft:

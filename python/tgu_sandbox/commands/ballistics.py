@@ -8,14 +8,12 @@ from pathlib import Path
 
 import click
 
+from tgu_orbits.commands import ELEMENTS_HELP, FILE, STALE_AFTER_DAYS, STATIONS_HELP
 from tgu_orbits.elements import read_elements
 from tgu_orbits.spacecraft import DAY
 from tgu_orbits.stations import read_stations
 from tgu_sandbox.ballistics import Ballistics
-from tgu_sandbox.commands import ELEMENTS_HELP, FILE, STATIONS_HELP
 from tgu_sandbox.processes import exit_on_termination
-
-STALE_AFTER_DAYS = 14
 
 
 @click.command()

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
 from tgu_bridge.errors import UserError
-from tgu_sandbox.commands import ELEMENTS_HELP, FILE, STATIONS_HELP
+from tgu_orbits.commands import ELEMENTS_HELP, FILE, STATIONS_HELP
 from tgu_sandbox.demo.practice import grant_wishes, open_for_practice
 from tgu_sandbox.demo.report import WIDTH, print_report
 from tgu_sandbox.demo.scenario import DEFAULT_FLEET_SIZE, make_scenario

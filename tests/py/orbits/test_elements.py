@@ -24,7 +24,10 @@ OMM = {
 }
 CSV = ",".join(OMM) + "\n" + ",".join(map(str, OMM.values())) + "\n"
 XML = "".join(f"<{key}>{value}</{key}>" for key, value in OMM.items())
+KVN = "CCSDS_OMM_VERS = 2.0\nCOMMENT a = b\n" + "".join(f"{key:20}= {value}\n" for key, value in OMM.items())
 FORMS = {
+    "kvn": KVN,
+    "kvn with units, after an older message": KVN.replace("03-01", "02-01") + KVN.replace("98.3854", "98.3854 [deg]"),
     "tle": f"OPTIC-1   \n{ONE}\n{TWO}\n",
     "3le": f"0 OPTIC-1\n{ONE}\n{TWO}",
     "tle from windows": f"\ufeffOur fleet\r\n\r\nOPTIC-1\r\n  {ONE} \r\n\r\n{TWO}\r\n",
@@ -84,6 +87,10 @@ def test_the_latest_set_of_a_spacecraft_counts(read):
         (CSV.replace("98.3854", ""), "line 2: INCLINATION is missing"),
         (CSV.replace("98.3854", "nan"), "line 2: INCLINATION is nan"),
         (json.dumps(OMM | {"MEAN_ELEMENT_THEORY": "DSST"}), "object 1: .*only SGP4"),
+        (f"{fix_checksum(ONE[:62] + '4' + ONE[63:])}\n{TWO}", "line 1: .*SGP4-XP"),
+        (json.dumps(OMM | {"EPHEMERIS_TYPE": 4}), "object 1: .*SGP4-XP"),
+        (KVN + "EPHEMERIS_TYPE = 4", "the message at line 1: .*SGP4-XP"),
+        (KVN + "BSTAR 0", "line 13: expected KEYWORD = value"),
         ("[\n{]", "line 2: not valid JSON"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
         ("<ndm>\n<omm>", "not valid XML.*line 2"),

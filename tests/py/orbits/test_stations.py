@@ -30,6 +30,13 @@ def read(tmp_path):
         "007;78,23;15,39;10\nTroll Ø;-72,01;2,54",
         "\ufeffSites\r\nName;Lon (°);LAT;Min elevation\r\n007;15,39;78,23;10\r\n;;;\r\nTroll Ø;2,54;\u221272,01;\r\n",
         "lat\tlng\tstation_id\tname\tmask\n78.23°\t15.39°\t007\tSvalbard\t10\n-72.01\t2.54\tTroll Ø\n",
+        "id,name,lat,lng,min_horizon\n007,Hill,78.23,15.39,10\nTroll Ø,,-72.01,2.54,\nTotal,,6.22,17.93,10\n",
+        json.dumps(
+            [
+                {"id": "007", "lat": 78.23, "lng": 15.39, "min_horizon": 10},
+                {"name": "Troll Ø", "lat": -72.01, "lon": 2.54},
+            ]
+        ),
         json.dumps({"type": "FeatureCollection", "features": POINTS}),
     ],
 )
