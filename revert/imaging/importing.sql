@@ -1,3 +1,6 @@
 begin;
 
+drop function imaging.import_requests;
+drop function imaging.extent_of;
+
 commit;

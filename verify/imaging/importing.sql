@@ -1,1 +1,7 @@
-select;
+begin;
+call imaging.find_postgis();
+
+select 'imaging.extent_of(geometry)'::regprocedure;
+select 'imaging.import_requests(jsonb, jsonb)'::regprocedure;
+
+rollback;

@@ -12,10 +12,12 @@ COMMANDS = {
     "status": "Show the fleet and what needs attention.",
     "doctor": "Check each dependency and say how to mend what is wrong.",
     "dead-letters": "List, show and replay Kafka messages that could not be applied.",
+    "requests": "Import imaging requests from KML, a shapefile, GeoPackage, GeoJSON or CSV.",
 }
+EXTRAS = dict.fromkeys(["numpy", "pyogrio", "pyproj", "shapely"], "import")
 
 
-@click.group(cls=LazyGroup, package="tgu_bridge.cli.commands", summaries=COMMANDS)
+@click.group(cls=LazyGroup, package="tgu_bridge.cli.commands", summaries=COMMANDS, extras=EXTRAS)
 @click.version_option(package_name="tgu-bridge")
 def main() -> None:
     """Plan, issue and track the work of Earth-observation spacecraft."""

@@ -1,4 +1,5 @@
 import ast
+import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -13,6 +14,7 @@ from tgu_sandbox import postgres
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 BRIDGE = [*PROJECT["dependencies"], "psycopg-pool"]  # psycopg's extra `pool`
+IMPORT = [*BRIDGE, *PROJECT["optional-dependencies"]["import"]]
 ORBITS = [*BRIDGE, *PROJECT["optional-dependencies"]["orbits"]]
 SANDBOX = [*ORBITS, *PROJECT["optional-dependencies"]["sandbox"], "tgu-bridge"]
 
@@ -27,7 +29,7 @@ def imports(package):
 
 
 @pytest.mark.parametrize(
-    ("package", "requirements"), [("tgu_bridge", BRIDGE), ("tgu_orbits", ORBITS), ("tgu_sandbox", SANDBOX)]
+    ("package", "requirements"), [("tgu_bridge", IMPORT), ("tgu_orbits", ORBITS), ("tgu_sandbox", SANDBOX)]
 )
 def test_whatever_is_imported_is_declared(package, requirements):
     declared = {canonicalize_name(Requirement(line).name) for line in requirements}
@@ -35,6 +37,14 @@ def test_whatever_is_imported_is_declared(package, requirements):
     foreign = set(imports(package)) - sys.stdlib_module_names - {package, "tgu_bridge", "tgu_orbits"}
     assert "click" in foreign
     assert [name for name in foreign if not declared & set(map(canonicalize_name, providers.get(name, [])))] == []
+
+
+@pytest.mark.parametrize(("command", "says"), [("run", "Usage:"), ("requests", "pip install 'tgu-bridge[import]'")])
+def test_only_importing_needs_the_extra_import(command, says):
+    hide = "import sys; sys.modules.update(dict.fromkeys(['numpy', 'pyogrio', 'pyproj', 'shapely']))"
+    program = f"{hide}; from tgu_bridge.cli import main; main()"
+    result = subprocess.run([sys.executable, "-c", program, command, "--help"], capture_output=True, text=True)
+    assert says in result.stdout + result.stderr
 
 
 def test_a_missing_server_program_names_its_package():

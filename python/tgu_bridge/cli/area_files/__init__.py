@@ -1,0 +1,1 @@
+"""Areas from the files that customers send. It needs the extra `import`."""
