@@ -58,9 +58,10 @@ class Judge:
 
     def duplicate_starts(self):
         for attempt_id in self.gateway.duplicate_starts():
-            yield f"attempt {attempt_id} reached the gateway twice"
+            yield f"attempt {attempt_id} was started twice"
         for plan_id, calls in grouped(self.gateway.calls, lambda call: call.variables["satellitePlanId"]).items():
-            if not all(map(self.came_back, calls[:-1])):
+            *earlier_attempts, _ = grouped(calls, attempt_of).values()
+            if not all(self.came_back(call) for attempt in earlier_attempts for call in attempt):
                 yield f"plan {plan_id} was started again without having come back"
         accepted = [start.variables for start in self.gateway.instances if start.decision["decision"] == "ACCEPTED"]
         for spacecraft_id, plans in grouped(accepted, lambda plan: plan["spacecraftId"]).items():

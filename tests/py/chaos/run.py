@@ -50,7 +50,14 @@ def repeating(pauses):
 
 
 def move_clock(world):
-    """Starts in flight keep what is left of their lease, which is measured on the same clock."""
+    """Starts in flight keep what is left of their lease, which is measured on the same clock.
+
+    A lease of seconds would take up simulated hours, so the clock waits rather than jump past a message's last resend.
+    """
+    if world.db.value(
+        "select exists (select from tgu.next_resend where last_chance < core.now() + 2 * %s)", CLOCK_STEP
+    ):
+        return
     world.now = world.db.value(
         """with kept as (
              update tgu.plan_issue_attempt set report_by = report_by + %s
@@ -95,12 +102,27 @@ def neglected_plans(world):
            from tgu.planned_plan p, tgu.settings s
            where p.status = 'PLANNED' and p.start_time - s.notification_before_start <= %s
            union all
+           select format('attempt %%s is unconfirmed', attempt_id) from tgu.plan_issue_attempt
+           where by_message and status = 'STARTING'
+           union all
            select format('%%s has no plan ahead', c.spacecraft_id) from tgu.spacecraft_snapshot c
            where not exists (
              select from tgu.planned_plan p
              where p.spacecraft_id = c.spacecraft_id and p.end_time > core.now()
                and p.status in ('PLANNED', 'ACCEPTED'))""",
         world.now,
+    )
+
+
+def messages_left_to_the_operator(db):
+    """But for those first sent so late that a single step of the clock could take them past their contact."""
+    return db.column(
+        """select format('attempt %%s of %%s', a.attempt_id, a.spacecraft_id)
+           from tgu.plan_issue_attempt a
+           join tgu.planned_plan p using (plan_id)
+           join tgu.status_change c using (plan_id, attempt_no)
+           where a.by_message and c.cause = 'OPERATOR' and p.contact_start > a.created_at + %s""",
+        CLOCK_STEP,
     )
 
 
@@ -135,6 +157,7 @@ def run_chaos(world, blows, seed):
         neglected = what_stays(lambda: neglected_plans(world))
         # The clock stops, so that the records hold still while they are read.
         db.run("update tgu.settings set issuing_enabled = false")
+        what_stays(lambda: db.rows("select from tgu.next_resend"))
         db.run("select sandbox.set_clock(core.now() + '2 hours')")
         db.run("call ops.tick()")
         stuck = what_stays(lambda: backlog(world))
@@ -143,6 +166,7 @@ def run_chaos(world, blows, seed):
     findings = judge.findings() | {
         "invariant breaches": list(map(str, breaches.union(world.breaches()))),
         "deadlocks": [line for line in log if "deadlock detected" in line],
+        "starts by message that needed the operator": messages_left_to_the_operator(db),
         "due plans left waiting": neglected,
         "work left undone": stuck,
         "crashes and unexpected errors": [
@@ -163,6 +187,10 @@ def run_chaos(world, blows, seed):
         "faults that met work in flight": met_work.total(),
         "calls to the gateway": len(world.gateway.calls),
         "instances started": len(world.gateway.instances),
+        "messages sent again": db.value("select coalesce(sum(sends - 1), 0) from tgu.plan_issue_attempt"),
+        "starts confirmed by Camunda's search": db.value(
+            "select count(*) from tgu.status_change where attempt_no is not null and cause = 'FOUND_IN_CAMUNDA'"
+        ),
         "attempts that went ambiguous": db.value(
             "select count(*) from tgu.status_change where to_status = 'AMBIGUOUS'"
         ),

@@ -16,16 +16,17 @@ SPACECRAFT = 200
 
 
 @pytest.mark.timeout(900 + 5 * FAULTS)
-def test_the_guarantees_hold_through_every_kind_of_fault(kafka, capsys):
+@pytest.mark.parametrize("way", ["plain", "message"])
+def test_the_guarantees_hold_through_every_kind_of_fault(kafka, capsys, way):
     if not isinstance(kafka, ApacheKafka):
         pytest.skip("the embedded broker cannot be restarted")
     blows = schedule(SEED, FAULTS)
 
-    with ReplicatedDatabase() as db, World(db, kafka, SPACECRAFT) as world:
+    with ReplicatedDatabase() as db, World(db, kafka, SPACECRAFT, by_message=way == "message") as world:
         verdict = run_chaos(world, blows, SEED)
 
     with capsys.disabled():
-        print(f"\n\nChaos, seed {SEED}\n{table(verdict, blows)}")
+        print(f"\n\nChaos, {way} starts, seed {SEED}\n{table(verdict, blows)}")
     assert [name for name, found in verdict.findings.items() if found] == []
     for work in ("instances started", "decisions", "signals", "routes", "dead letters", "status events"):
         assert verdict.carried[work] > 0

@@ -6,6 +6,7 @@ import time
 
 from chaos.cable import Cable
 from support.system import System
+from tgu_sandbox.camunda_api import CamundaApi
 from tgu_sandbox.constellation import EPOCH
 from tgu_sandbox.pods import QUICK_KAFKA, PodProcess
 
@@ -18,8 +19,9 @@ REPLY_SECONDS = 0.05
 
 
 class World(System):
-    def __init__(self, db, kafka, spacecraft):
+    def __init__(self, db, kafka, spacecraft, by_message):
         super().__init__(db, kafka, spacecraft)
+        self.by_message = by_message
         self.now = EPOCH
         self.frozen = set()
         self.cutting = False
@@ -33,6 +35,7 @@ class World(System):
 
         db.run("select sandbox.set_clock(%s, p_running => true)", EPOCH)
         db.run("update core.settings set worker_lock_ttl = make_interval(secs => %s)", LEASE_SECONDS)
+        db.run("update tgu.settings set start_by_message = %s", by_message)
         db.run("update imaging.settings set late_passport_window = '30 days'")
         db.run(
             """update tgu.settings
@@ -45,6 +48,7 @@ class World(System):
         kafka = {"session.timeout.ms": SESSION_SECONDS * 1000, "max.poll.interval.ms": SESSION_SECONDS * 2000}
         environment = self.environment | {
             "TGU_ZEEBE_ADDRESS": self.cable.address,
+            "TGU_CAMUNDA_URL": self.enter_context(CamundaApi(self.gateway)).url,
             "TGU_ZEEBE_TIMEOUT_SECONDS": str(TIMEOUT_SECONDS),
             "TGU_FETCH_TIMEOUT_SECONDS": str(TIMEOUT_SECONDS),
             "TGU_KAFKA_PROPERTIES": json.dumps(QUICK_KAFKA | kafka | {"fetch.wait.max.ms": 200}),
