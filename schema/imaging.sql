@@ -222,6 +222,7 @@ create table imaging.request_route_match (
   applied_intersection geometry,
   awaited text[] not null default '{}'::text[],
   route_version integer not null default 1,
+  is_moot boolean not null default false,
   constraint request_route_match_pkey PRIMARY KEY (route_id, request_id),
   constraint refused_route_earns_nothing CHECK (applied_km2 >= 0::double precision AND (refused_for = '{}'::text[] OR applied_km2 = 0::double precision)),
   constraint request_route_match_request_id_fkey FOREIGN KEY (request_id) REFERENCES imaging.request(request_id),
@@ -229,7 +230,7 @@ create table imaging.request_route_match (
   constraint request_route_match_route_id_fkey FOREIGN KEY (route_id) REFERENCES imaging.route(route_id),
   constraint waiting_route_earns_nothing CHECK (awaited = '{}'::text[] OR applied_km2 = 0::double precision)
 ) with (toast_tuple_target=8160);
-CREATE INDEX match_awaiting ON imaging.request_route_match USING gin (awaited) WITH (fastupdate=off) WHERE awaited <> '{}'::text[];
+CREATE INDEX match_awaiting ON imaging.request_route_match USING gin (awaited) WITH (fastupdate=off) WHERE awaited <> '{}'::text[] AND NOT is_moot;
 comment on table imaging.request_route_match is
   'Each route that met a request in space and time, and what it earned. Never pruned. See imaging.matches.';
 comment on column imaging.request_route_match.match_no is
@@ -248,6 +249,8 @@ comment on column imaging.request_route_match.awaited is
   'The unchecked limits that were not assumed to be met.';
 comment on column imaging.request_route_match.route_version is
   'The version of the route that was checked.';
+comment on column imaging.request_route_match.is_moot is
+  'It awaits a value, but its request has been released, so neither the tick nor ops.attention looks at it.';
 
 create table imaging.route (
   route_id text collate "C" not null,

@@ -17,6 +17,7 @@ create type ops.attention_kind as enum (
   'FAILED_EVENT',
   'UNSENT_EVENTS',
   'DEAD_LETTER',
+  'AWAITING_VALUES',
   'RETRACTED_ROUTE',
   'HELD',
   'ISSUING_OFF'

@@ -35,7 +35,8 @@ begin
     where r.request_id = any (array(
       select c.request_id from imaging.request_recheck c where imaging.is_behind(c.request_id)
       union
-      select m.request_id from imaging.request_route_match m where m.awaited <> '{}' and m.awaited && v_assumed))
+      select m.request_id from imaging.request_route_match m
+      where m.awaited <> '{}' and not m.is_moot and m.awaited && v_assumed))
     limit p_limit
     for no key update skip locked);
 end $$;
@@ -46,6 +47,8 @@ create or replace function imaging.release_requests(p_request_ids uuid[]) return
 language plpgsql as $$
 begin
   update imaging.request r set released = true where r.request_id = any (p_request_ids);
+  update imaging.request_route_match m set is_moot = true
+  where m.request_id = any (p_request_ids) and m.awaited <> '{}';
   delete from imaging.area_tile t where t.request_id = any (p_request_ids);
   -- A cell that is locked is being deleted by a rebuild.
   delete from imaging.request_cell c

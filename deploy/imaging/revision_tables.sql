@@ -54,11 +54,14 @@ comment on table imaging.pruned_route is 'What is left of a pruned route, so tha
 alter table imaging.request_route_match
   add awaited       text[] not null default '{}',
   add route_version integer not null default 1,
+  add is_moot       boolean not null default false,
   add constraint waiting_route_earns_nothing check (awaited = '{}' or applied_km2 = 0);
 create index match_awaiting on imaging.request_route_match using gin (awaited) with (fastupdate = off)
-where awaited <> '{}';
+where awaited <> '{}' and not is_moot;
 comment on column imaging.request_route_match.awaited is 'The unchecked limits that were not assumed to be met.';
 comment on column imaging.request_route_match.counts is 'Neither refused nor retracted. It earns if it awaits nothing.';
+comment on column imaging.request_route_match.is_moot is
+  'It awaits a value, but its request has been released, so neither the tick nor ops.attention looks at it.';
 comment on column imaging.request_route_match.route_version is 'The version of the route that was checked.';
 
 grant select on imaging.pruned_route to tgu_reader;

@@ -96,6 +96,7 @@ begin
   if not found then
     perform imaging.store_tiles(p_request_id, array(
       select t.shape from imaging.request_area a, imaging.tiles_of(a.area) t where a.request_id = p_request_id));
+    update imaging.request_route_match m set is_moot = false where m.request_id = p_request_id and m.is_moot;
   end if;
 
   update imaging.request r

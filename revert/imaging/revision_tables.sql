@@ -2,7 +2,7 @@ begin;
 
 -- Without the column, a match that awaits a value would count as credited.
 update imaging.request_route_match set refused_for = awaited where awaited <> '{}';
-alter table imaging.request_route_match drop awaited, drop route_version;
+alter table imaging.request_route_match drop awaited, drop route_version, drop is_moot;
 comment on column imaging.request_route_match.counts is null;
 
 drop table imaging.pruned_route;

@@ -1,3 +1,5 @@
 begin;
 
+drop view ops.imaging_finding;
+
 commit;

@@ -1,1 +1,1 @@
-select;
+select 'ops.imaging_finding'::regclass;
