@@ -19,6 +19,7 @@ from tgu_bridge.http.guard import OPEN_PATHS, Guard
 from tgu_bridge.http.imaging import grid, open_work, requests
 from tgu_bridge.http.problems import report_problems
 from tgu_bridge.http.routing import JsonAsIs
+from tgu_bridge.http.uploads import UploadLimits
 from tgu_bridge.liveness import Liveness
 from tgu_bridge.settings import DatabaseSettings, HttpSettings
 
@@ -48,7 +49,8 @@ def create_app(
     app.state.database, app.state.monitoring_database, app.state.liveness = api, monitor, liveness
     for router in (*routers, monitoring.router):
         app.include_router(router)
-    app.add_middleware(Guard, settings=settings)
+    app.add_middleware(UploadLimits)
+    app.add_middleware(Guard, settings=settings)  # the last one added runs first
     report_problems(app)
 
     def describe() -> dict[str, object]:

@@ -5,17 +5,15 @@ from contextlib import suppress
 from secrets import compare_digest
 from urllib.parse import urlsplit
 
-from fastapi import HTTPException, Response
+from fastapi import Response
 from pydantic import SecretStr
 from starlette.datastructures import Headers
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from tgu_bridge.http.problems import problem
 from tgu_bridge.settings import HttpSettings, is_loopback
 from tgu_bridge.wire.models import request_zone
 
-MAX_BODY_BYTES = 16 * 2**20
-TOO_LARGE = f"the body is larger than {MAX_BODY_BYTES >> 20} MiB"
 OPEN_PATHS = ("/health/live", "/health/ready", "/metrics")
 READING = ("GET", "HEAD")
 
@@ -58,19 +56,9 @@ class Guard:
         self.settings = settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        received = 0
-
-        async def receive_within_limit() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > MAX_BODY_BYTES:
-                raise HTTPException(413, TOO_LARGE)
-            return message
-
         request_zone.set(self.settings.wire_timezone)
         refusal = self.refusal(Headers(scope=scope), scope["method"], scope["path"])
-        await (refusal or self.app)(scope, receive_within_limit, send)
+        await (refusal or self.app)(scope, receive, send)
 
     def refusal(self, headers: Headers, method: str, path: str) -> Response | None:
         write_token, read_token = self.settings.api_token, self.settings.api_read_token
@@ -83,6 +71,4 @@ class Guard:
                 return problem(401, "send a token as `Authorization: Bearer …`", "Authorization", challenge)
             if method not in READING:
                 return problem(403, "the read token cannot write", "Authorization")
-        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            return problem(413, TOO_LARGE)
         return None
