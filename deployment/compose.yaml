@@ -44,15 +44,15 @@ services:
 
   bridge:
     <<: *bridge
+    # Every TGU_* variable of .env reaches the pod. The passwords that are not its own are blanked.
+    env_file:
+      - {path: .env, required: false}
     environment:
       TGU_DATABASE_URL: host=database dbname=tgu user=tgu_bridge
       PGPASSWORD: ${BRIDGE_PASSWORD:-}
-      TGU_API_TOKEN: ${TGU_API_TOKEN:-}
-      TGU_API_READ_TOKEN: ${TGU_API_READ_TOKEN:-}
-      TGU_NSI_URL: ${TGU_NSI_URL:-}
-      TGU_BALLISTICS_URL: ${TGU_BALLISTICS_URL:-}
-      TGU_KAFKA_BOOTSTRAP_SERVERS: ${TGU_KAFKA_BOOTSTRAP_SERVERS:-}
-      TGU_ZEEBE_ADDRESS: ${TGU_ZEEBE_ADDRESS:-}
+      POSTGRES_PASSWORD: ""
+      OWNER_PASSWORD: ""
+    volumes: ["./certificates:/certificates:ro"]
     ports: ["127.0.0.1:8080:8080"]
     extra_hosts: ["host.docker.internal:host-gateway"]
     stop_grace_period: 45s

@@ -1,10 +1,22 @@
--- The clock, and the small words that every other script uses.
+-- The clock, and the helpers that every other script uses.
 begin;
 
 create or replace function core.now() returns timestamptz
 language sql stable parallel safe
 return statement_timestamp();
 comment on function core.now is 'The one clock. Every rule reads the time here.';
+
+create or replace function core.is_ahead_of_clock(p_time timestamptz) returns boolean
+language sql stable parallel safe
+return p_time > core.now() + interval '1 minute';
+comment on function core.is_ahead_of_clock is
+  'Whether the clock has stepped back since it gave this time. The minute allows for statements that overlap.';
+
+create or replace function core.is_recent(p_time timestamptz, p_within interval) returns boolean
+language sql stable parallel safe
+return p_time > core.now() - p_within and not core.is_ahead_of_clock(p_time);
+comment on function core.is_recent is
+  'Whether a time is less than so long ago. One from before the clock stepped back is not.';
 
 create or replace function core.new_id() returns uuid
 language sql
@@ -38,8 +50,8 @@ begin
     set local synchronous_commit = on;
   end if;
   -- A repeated call may find its work done by a commit that no standby has yet. Only a transaction that wrote WAL
-  -- waits for the standby, and this lock, which blocks nobody, writes some.
-  perform from core.settings for key share;
+  -- waits for the standby, and this empty message writes some without touching a row.
+  perform pg_logical_emit_message(true, 'tgu', '');
 end $$;
 comment on function core.commit_durably is
   'For calls whose answer is acted on outside: what this transaction wrote or found survives a crash and a failover.';
@@ -58,6 +70,9 @@ comment on function core.refuse is
 
 revoke all on all routines in schema core from public;
 grant execute on function core.now, core.iso to tgu_reader, tgu_bridge;
+grant execute on function core.is_ahead_of_clock, core.is_recent to tgu_reader;
+
+-- Fails here, and not in the first claim, on a server that withholds pg_logical_emit_message.
+do 'begin perform core.commit_durably(); end';
 
 commit;
--- DELETE THIS LINE at the first edit of core/basics: sqitch refuses two equal scripts.

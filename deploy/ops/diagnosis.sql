@@ -15,14 +15,22 @@ begin
   end if;
   -- A job in another database cannot be read from here, but it leaves its name on the heartbeat.
   return v_scheduled or exists (
-    select from ops.heartbeat h where h.ran_by like '% via pg_cron' and h.ran_at > core.now() - interval '3 minutes');
+    select from ops.heartbeat h where h.ran_by like '% via pg_cron' and core.is_recent(h.ran_at, '3 minutes'));
 end $$;
 
 create or replace function ops.diagnosis() returns table (topic text, verdict text, finding text, advice text)
 language sql stable security definer set search_path = pg_catalog, pg_temp
 begin atomic
   select c.topic, case when c.sound then 'ok' else c.otherwise end, c.finding, case when not c.sound then c.advice end
-  from ops.cron_runs_tick() cron (runs), lateral (values
+  from ops.cron_runs_tick() cron (runs)
+  left join (select * from imaging.search_path_risks() limit 1) path on true
+  -- Pods set the first two for themselves, but psql does not, and a pooler does not keep the isolation level.
+  left join (
+    select s.name, s.reset_val, needed.value from pg_settings s
+    join (values ('standard_conforming_strings', 'on'), ('default_transaction_isolation', 'read committed'),
+      ('default_transaction_read_only', 'off')) needed (name, value) using (name)
+    where s.reset_val <> needed.value order by s.name limit 1) odd on true,
+  lateral (values
     ('PostgreSQL', not pg_is_in_recovery(), 'fail',
       format('%s, %s', split_part(current_setting('server_version'), ' ', 1),
         case when pg_is_in_recovery() then 'a standby' else 'a primary' end),
@@ -35,6 +43,10 @@ begin atomic
       case when cron.runs then 'runs the tick' else 'does not run the tick, so pods do' end,
       format('In the database that has pg_cron: select cron.schedule_in_database(%L, %L, %L, %L);',
         'tgu-tick-' || current_database(), '* * * * *', 'call ops.tick()', current_database())),
+    ('Search path', path.risk is null, 'fail', coalesce(path.risk, 'no other role can create on it'), path.remedy),
+    ('Defaults', odd.name is null, case odd.name when 'default_transaction_read_only' then 'fail' else 'warn' end,
+      coalesce(odd.name || ' is ' || odd.reset_val, 'sessions start as the SQL needs'),
+      format('alter database %I set %s = %L;', current_database(), odd.name, odd.value)),
     ('Commits', current_setting('synchronous_commit') <> 'off' and current_setting('fsync')::boolean, 'warn',
       format('synchronous_commit is %s, fsync is %s, %s',
         current_setting('synchronous_commit'), current_setting('fsync'),
@@ -61,4 +73,3 @@ revoke all on all routines in schema ops from public;
 grant execute on function ops.diagnosis, ops.sample_spacecraft, ops.allowed_platforms to tgu_reader, tgu_bridge;
 
 commit;
--- DELETE THIS LINE at the first edit of ops/diagnosis: sqitch refuses two equal scripts.

@@ -14,7 +14,7 @@ begin
   insert into ops.pod (pod_id, roles, seen_at) values (p_pod_id, p_roles, core.now())
   on conflict (pod_id) do update set roles = excluded.roles, seen_at = excluded.seen_at;
 
-  return not exists (select from ops.heartbeat h where h.ran_at > core.now() - interval '70 seconds');
+  return not exists (select from ops.heartbeat h where core.is_recent(h.ran_at, '70 seconds'));
 end $$;
 comment on function ops.report_pod is
   'Records that a pod lives. True asks it to run the tick, because pg_cron has not.';

@@ -53,7 +53,7 @@ left join lateral (
 where f.dismissed_at is null and (not k.names_a_plan or p.is_committed);
 
 create or replace view ops.live_pod as
-select * from ops.pod p where p.seen_at >= core.now() - interval '90 seconds';
+select * from ops.pod p where core.is_recent(p.seen_at, '90 seconds');
 comment on view ops.live_pod is 'The pods that are reporting.';
 grant select on ops.live_pod to tgu_reader;
 
@@ -64,7 +64,7 @@ select 'STALE_TICK' as kind, 'tick' as subject, t.ran_at as since, t.ran_at as a
   'call ops.tick();' as remedy, null as remedy_for_all
 from (
   select coalesce((select max(h.ran_at) from ops.heartbeat h), (select min(p.started_at) from ops.pod p))) t (ran_at)
-where t.ran_at < core.now() - interval '3 minutes'
+where not core.is_recent(t.ran_at, '3 minutes')
 
 union all
 select 'STALE_TICK', h.step::text, coalesce(h.succeeded_at, h.ran_at), coalesce(h.succeeded_at, h.ran_at),
@@ -89,4 +89,3 @@ comment on view ops.flag_finding is 'Part of ops.findings: flags that still matt
 comment on view ops.liveness_finding is 'Part of ops.findings: the tick and the pods.';
 
 commit;
--- DELETE THIS LINE at the first edit of ops/system_findings: sqitch refuses two equal scripts.

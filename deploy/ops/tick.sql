@@ -36,7 +36,9 @@ declare
 begin
   begin
     case p_step
-      when 'SYNC_FLEET' then v_done := tgu.queue_sync_if_due();
+      when 'SYNC_FLEET' then
+        v_done := tgu.queue_sync_if_due();
+        perform core.rewind_jobs();
       when 'EXPIRE_PLANS' then v_done := tgu.expire_missed_plans(v_batch);
       when 'CLOSE_ATTEMPTS' then v_done := tgu.close_overdue_attempts(v_batch);
       when 'ADVANCE_REQUESTS' then v_done := imaging.advance_requests(v_batch);
@@ -64,9 +66,15 @@ declare
   v_step ops.step;
   v_more boolean;
 begin
+  -- As a background worker pg_cron has no application name, so nothing would show that it ran the tick.
+  perform pg_catalog.set_config('application_name', 'pg_cron', false)
+  from pg_catalog.pg_stat_activity a where a.pid = pg_catalog.pg_backend_pid() and a.backend_type = 'pg_cron';
+
   foreach v_step in array pg_catalog.enum_range(null::ops.step) loop
     -- Bounded, so that a long backlog of one step does not keep the next tick from the others.
     for v_round in 1..50 loop
+      -- pgmq needs this, and pg_cron's session has the server's default.
+      set local standard_conforming_strings = on;
       v_more := ops.run_step(v_step);
       commit;
       exit when not v_more;
@@ -80,4 +88,3 @@ revoke all on all routines in schema ops from public;
 grant execute on routine ops.tick, ops.run_step to tgu_operator, tgu_bridge;
 
 commit;
--- DELETE THIS LINE at the first edit of ops/tick: sqitch refuses two equal scripts.

@@ -56,6 +56,8 @@ end $$;
 comment on function core.refuse is
   'Raises TG404 (no such thing), TG409 (not in that state) or TG422 (bad argument, named in the column field).';
 
+drop function core.is_recent, core.is_ahead_of_clock;
+
 revoke all on all routines in schema core from public;
 grant execute on function core.now, core.iso to tgu_reader, tgu_bridge;
 

@@ -1,3 +1,5 @@
 begin;
 
+drop function core.rewind_jobs;
+
 commit;

@@ -1,1 +1,1 @@
-select;
+select 'core.rewind_jobs()'::regprocedure;

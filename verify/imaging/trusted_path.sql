@@ -1,1 +1,1 @@
-select;
+select 'imaging.search_path_risks()'::regprocedure;

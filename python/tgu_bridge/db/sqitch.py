@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Mapping
 from importlib.resources import files
 
 from psycopg import pq
@@ -21,15 +22,20 @@ def libpq_environment(database_url: str) -> dict[str, str]:
     }
 
 
-def run_sqitch(database_url: str, *arguments: str, capture: bool = False) -> subprocess.CompletedProcess[str]:
+def run_sqitch(
+    database_url: str, *arguments: str, capture: bool = False, settings: Mapping[str, str] | None = None
+) -> subprocess.CompletedProcess[str]:
     sqitch = find_program("sqitch", "sqitch libdbd-pg-perl postgresql-client")
     if arguments[0] == "deploy":
         arguments += ("--set", f"pgmq_sql={files('pgmq.sql') / 'pgmq.sql'}")
     deployer = {"SQITCH_FULLNAME": "tgu db", "SQITCH_EMAIL": "tgu@localhost"}
+    environment = deployer | dict(os.environ) | libpq_environment(database_url)
+    for name, value in (settings or {}).items():
+        environment["PGOPTIONS"] = f"{environment.get('PGOPTIONS', '')} -c {name}={value}"
     return subprocess.run(
         [sqitch, "--no-pager", *arguments],
         cwd=SQITCH_PROJECT,
-        env=deployer | dict(os.environ) | libpq_environment(database_url),
+        env=environment,
         capture_output=capture,
         text=True,
         check=False,

@@ -53,7 +53,7 @@ MUTANTS = (
     Mutant(
         "the wait for the standby",
         "deploy/core/basics.sql",
-        r"perform from core\.settings for key share;",
+        r"perform pg_logical_emit_message\(.*\);",
         "",
         "chaos/test_failover.py",
     ),

@@ -19,6 +19,7 @@ from tgu_sandbox.postgres import Cluster, server_program
 
 FOLDER = ROOT / "deployment"
 COMPOSE = yaml.safe_load((FOLDER / "compose.yaml").read_text())["services"]
+EXAMPLE = set(re.findall(r"^(\w+)=", (FOLDER / "example.env").read_text(), re.MULTILINE))
 MANIFESTS = {
     manifest["kind"]: manifest
     for file in (FOLDER / "kubernetes").iterdir()
@@ -43,7 +44,15 @@ def test_every_variable_that_the_files_name_is_a_setting():
 
 def test_the_example_lists_what_compose_reads():
     read = set(re.findall(r"\$\{(\w+)", (FOLDER / "compose.yaml").read_text()))
-    assert read == set(re.findall(r"^(\w+)=", (FOLDER / "example.env").read_text(), re.MULTILINE))
+    assert read == EXAMPLE - VARIABLES
+
+
+def test_the_pod_gets_all_of_the_env_file_but_the_passwords_of_others():
+    bridge = COMPOSE["bridge"]
+    assert [file["path"] for file in bridge["env_file"]] == [".env"]
+    assert bridge["environment"].keys() & VARIABLES == {"TGU_DATABASE_URL"}
+    blanked = {name for name, value in bridge["environment"].items() if value == ""}
+    assert blanked == EXAMPLE - VARIABLES - {"BRIDGE_PASSWORD"}
 
 
 def test_grace_periods_outlast_a_zeebe_call_and_its_report():

@@ -1,13 +1,17 @@
+import asyncio
 import sys
 
 import click
 
+from tgu_bridge.db.preflight import check_server
 from tgu_bridge.db.sqitch import run_sqitch
 from tgu_bridge.settings import DatabaseSettings, load
 
 
 def sqitch(*arguments: str) -> None:
-    sys.exit(run_sqitch(load(DatabaseSettings).database_url.get_secret_value(), *arguments).returncode)
+    url = load(DatabaseSettings).database_url.get_secret_value()
+    settings = asyncio.run(check_server(url, deploying=arguments[0] == "deploy"))
+    sys.exit(run_sqitch(url, *arguments, settings=settings).returncode)
 
 
 @click.group("db")
