@@ -1,0 +1,4 @@
+begin;
+
+commit;
+-- DELETE THIS LINE at the first edit of tgu/suspect_replies: sqitch refuses two equal scripts.
