@@ -1,10 +1,6 @@
 -- Reading the fleet from NSI.
 begin;
 
-create type tgu.platform as (
-  spacecraft_id text, norad_id bigint, nsi_id text, business_key text, name text, status text, mission text,
-  valid_from timestamptz, valid_to timestamptz, active boolean);
-
 create or replace function tgu.queue_sync_if_due() returns integer
 language plpgsql as $$
 begin
@@ -103,3 +99,4 @@ grant execute on function tgu.request_sync to tgu_operator;
 grant execute on function tgu.claim_syncs, tgu.apply_fleet to tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/fleet_sync: sqitch refuses two equal scripts.

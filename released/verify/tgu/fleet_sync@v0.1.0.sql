@@ -1,0 +1,6 @@
+select 'tgu.platform'::regtype;
+select 'tgu.queue_sync_if_due()'::regprocedure;
+select 'tgu.request_sync()'::regprocedure;
+select 'tgu.claim_syncs(text, integer)'::regprocedure;
+select 'tgu.judge_platforms(jsonb)'::regprocedure;
+select 'tgu.apply_fleet(uuid, jsonb)'::regprocedure;
