@@ -61,6 +61,7 @@ create table core.dead_letter (
   constraint resolved_letter_says_how CHECK ((resolved_at IS NULL) = (resolution IS NULL))
 );
 CREATE UNIQUE INDEX dead_letter_once ON core.dead_letter USING btree (topic, kafka_partition, kafka_offset, sha256(COALESCE(value, '\x'::bytea)));
+CREATE INDEX dead_letter_open ON core.dead_letter USING btree (topic, dead_letter_id) WHERE resolved_at IS NULL;
 CREATE INDEX dead_letter_resolved ON core.dead_letter USING btree (resolved_at);
 comment on table core.dead_letter is
   'Kafka messages that can never be applied as they are, kept whole.';
@@ -134,6 +135,7 @@ create table core.outbox (
   created_at timestamp with time zone not null default core.now(),
   constraint outbox_pkey PRIMARY KEY (event_id)
 ) with (autovacuum_vacuum_scale_factor=0, autovacuum_vacuum_threshold=1000);
+CREATE INDEX outbox_by_topic ON core.outbox USING btree (topic, event_id);
 CREATE INDEX outbox_stream_event_id_idx ON core.outbox USING btree (stream, event_id);
 comment on table core.outbox is
   'Events that Kafka has not yet confirmed. A row goes when its delivery report comes.';

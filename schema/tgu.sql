@@ -401,6 +401,7 @@ create table tgu.spacecraft_planning_state (
   constraint active_plan_has_an_attempt CHECK ((active_plan_id IS NULL) = (active_attempt_id IS NULL)),
   constraint hold_has_a_note CHECK ((held_at IS NULL) = (hold_note IS NULL))
 ) with (fillfactor=40);
+CREATE INDEX planning_state_signalled ON tgu.spacecraft_planning_state USING btree (spacecraft_id) WHERE signalled_norad_id IS NOT NULL;
 comment on table tgu.spacecraft_planning_state is
   'One row per spacecraft, and its lock: whatever changes a spacecraft''s plans locks this row first.';
 comment on column tgu.spacecraft_planning_state.current_base_plan_id is

@@ -12,13 +12,47 @@ begin
 end $$;
 comment on function core.publish is 'Sends events if, and only if, this transaction commits. Call it last, and once.';
 
+create or replace function core.streams_in_turn(p_limit integer) returns text[]
+language plpgsql as $$
+declare
+  -- One step through the index for each topic, however many events it has.
+  v_topics constant text[] := array(
+    with recursive found (topic) as (
+      select min(o.topic) from core.outbox o
+      union all
+      select (select min(o.topic) from core.outbox o where o.topic > f.topic) from found f where f.topic is not null)
+    select f.topic from found f where f.topic is not null);
+begin
+  return array(
+    select e.stream
+    from unnest(v_topics) t (topic), lateral (
+      select o.stream, row_number() over () as turn
+      from (select o.stream from core.outbox o where o.topic = t.topic order by o.event_id limit 1000) o
+      where (select j.status = 'PENDING' and j.attempts = 0 from core.job j
+             where j.kind = 'PUBLISH' and j.key = o.stream)
+      limit p_limit) e
+    where cardinality(v_topics) > 1
+    order by e.turn, random()
+    limit p_limit);
+end $$;
+comment on function core.streams_in_turn is
+  'The oldest untried streams of each topic in turn; none while only one topic has events.';
+
 create or replace function core.claim_events(p_worker text, p_limit integer)
 returns table (key text, lease uuid, lease_seconds integer, alone boolean,
                event_id bigint, topic text, event_key bytea, value bytea, headers jsonb)
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
-  v_claims constant core.claim[] := array(select core.claim_jobs('PUBLISH', p_worker, p_limit));
+  -- Half of a claim goes to the topics in turn, so that a flood on one delays no other. The rest goes by age,
+  -- which retries need. An odd place goes to either.
+  v_in_turn constant text[] := core.streams_in_turn(floor(p_limit / 2.0 + random())::integer);
+  v_claims  core.claim[] := '{}';
 begin
+  if v_in_turn <> '{}' then
+    v_claims := array(select core.claim_jobs('PUBLISH', p_worker, cardinality(v_in_turn), v_in_turn));
+  end if;
+  v_claims := v_claims || array(select core.claim_jobs('PUBLISH', p_worker, p_limit - cardinality(v_claims)));
+
   return query
   select c.key, c.lease, c.lease_seconds, c.alone, e.event_id, e.topic, e.key, e.value, e.headers
   from unnest(v_claims) c
@@ -51,4 +85,3 @@ revoke all on all routines in schema core from public;
 grant execute on function core.claim_events, core.confirm_events to tgu_bridge;
 
 commit;
--- DELETE THIS LINE at the first edit of core/outbox: sqitch refuses two equal scripts.

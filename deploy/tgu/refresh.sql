@@ -12,7 +12,7 @@ comment on view tgu.visibility_refresh_job is 'Each spacecraft''s job of reading
 create or replace function tgu.request_refresh(spacecraft_id text) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 begin
-  perform tgu.lock_known_spacecraft(spacecraft_id);
+  perform tgu.require_spacecraft(spacecraft_id);
   perform core.record_action('request_refresh', spacecraft_id);
   perform core.run_now('REFRESH', array[spacecraft_id], 'REQUESTED');
 end $$;
@@ -33,21 +33,17 @@ begin
   where s.spacecraft_id = any (array(select m ->> 'spacecraft_id' from jsonb_array_elements(p_signals) m));
 
   -- For a spacecraft that NSI lists, NSI's number stands: a wrong one would plan on another's passes.
-  with stranger as (
-    insert into tgu.spacecraft_planning_state (spacecraft_id, signalled_norad_id)
-    select distinct on (m.spacecraft_id) m.spacecraft_id, m.norad_id
-    from jsonb_to_recordset(p_signals) m (spacecraft_id text, norad_id bigint)
-    where m.norad_id is not null and m.spacecraft_id not in (select unnest(v_known))
-    order by m.spacecraft_id
-    on conflict (spacecraft_id) do update set signalled_norad_id = excluded.signalled_norad_id, updated_at = core.now()
-    returning spacecraft_id)
-  select array_agg(spacecraft_id) into v_new from stranger;
+  select tgu.remember_unlisted(array_agg(m.spacecraft_id), array_agg(m.norad_id)) into v_new
+  from jsonb_to_recordset(p_signals) m (spacecraft_id text, norad_id bigint)
+  where m.norad_id is not null and m.spacecraft_id not in (select unnest(v_known))
+  having count(*) > 0;
 
   perform core.enqueue('REFRESH', v_known || v_new, 'KAFKA_VISIBILITY_CHANGED');
 
   return query
   select m.position::integer, 'DROPPED', null,
-    format('there is no spacecraft %L, and no noradId', m.signal ->> 'spacecraft_id')
+    format('there is no spacecraft %L, and %s', m.signal ->> 'spacecraft_id',
+      case when m.signal ->> 'norad_id' is null then 'no noradId' else 'tgu.unlisted_spacecraft is full' end)
   from jsonb_array_elements(p_signals) with ordinality m (signal, position)
   where m.signal ->> 'spacecraft_id' not in (select unnest(v_known || v_new));
 end $$;
@@ -68,7 +64,8 @@ returns table (key text, lease uuid, lease_seconds integer, alone boolean,
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
 declare
-  v_claims constant core.claim[] := array(select core.claim_jobs('REFRESH', p_worker, p_limit));
+  v_claims constant core.claim[] := array(
+    select core.claim_jobs('REFRESH', p_worker, p_limit, tgu.refreshes_ahead_of_unlisted(p_limit)));
 begin
   return query
   select j.key, j.lease, j.lease_seconds, j.alone, coalesce(c.norad_id, s.signalled_norad_id), w.time_start, w.time_stop
@@ -145,4 +142,3 @@ grant execute on function tgu.claim_refreshes, tgu.store_passes to tgu_bridge;
 grant execute on function tgu.apply_signals to tgu_bridge, tgu_operator;
 
 commit;
--- DELETE THIS LINE at the first edit of tgu/refresh: sqitch refuses two equal scripts.

@@ -1,4 +1,6 @@
 begin;
 
+create index planning_state_signalled on tgu.spacecraft_planning_state (spacecraft_id)
+where signalled_norad_id is not null;
+
 commit;
--- DELETE THIS LINE at the first edit of tgu/signal_index: sqitch refuses two equal scripts.

@@ -1,3 +1,6 @@
 begin;
 
+drop index core.dead_letter_open;
+drop index core.outbox_by_topic;
+
 commit;

@@ -50,4 +50,6 @@ comment on function core.confirm_events is 'Settles events whose delivery Kafka 
 revoke all on all routines in schema core from public;
 grant execute on function core.claim_events, core.confirm_events to tgu_bridge;
 
+drop function core.streams_in_turn;
+
 commit;

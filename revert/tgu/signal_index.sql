@@ -1,3 +1,5 @@
 begin;
 
+drop index tgu.planning_state_signalled;
+
 commit;

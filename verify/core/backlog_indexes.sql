@@ -1,1 +1,1 @@
-select;
+select 'core.outbox_by_topic'::regclass, 'core.dead_letter_open'::regclass;

@@ -1,1 +1,1 @@
-select;
+select 'tgu.planning_state_signalled'::regclass;

@@ -4,7 +4,7 @@ import json
 from typing import Annotated, Literal
 from uuid import UUID
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from tgu_bridge.wire.models import AnyCase, CleanText, WireId, WireModel, WireTime
 from tgu_bridge.wire.platforms import NoradId
@@ -15,11 +15,19 @@ def _as_text(reason: object) -> object:
     return reason if reason is None or isinstance(reason, str) else json.dumps(reason, ensure_ascii=False)
 
 
+def _or_none(value: object, read: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return read(value)
+    except ValidationError:
+        return None
+
+
 class WindowsChanged(WireModel):
     """Only a signal to read the passes again, so its other fields are not read and cannot spoil it."""
 
     spacecraft_id: WireId
-    norad_id: NoradId = None
+    norad_id: Annotated[NoradId, WrapValidator(_or_none)] = None
+    """Needed only for a spacecraft that NSI has not listed."""
 
 
 class Decision(WireModel):
