@@ -81,6 +81,10 @@ def urgent_shapefile(folder):
 
 FORMS = {
     "GeoJSON": lambda folder: write(folder / "a.geojson"),
+    "GeoJSON in UTM": lambda folder: write(folder / "a.geojson", projected(FIELDS, "EPSG:32632"), "EPSG:32632"),
+    "GeoJSON with null heights": lambda at: text_file(
+        at / "a.json", write(at / "a.geojson").read_text().replace(".0 ]", ".0, null ]")
+    ),
     "KML with folders, labels and an overlay": lambda folder: text_file(folder / "a.kml", DRAWING),
     "KMZ": lambda folder: zipped(folder / "a.KMZ", {"doc.kml": DRAWING}),
     "a shapefile in UTM": lambda folder: write(folder / "a.shp", projected(FIELDS, "EPSG:32632"), "EPSG:32632"),
@@ -223,6 +227,12 @@ def geojson(*rings):
     return lambda at: text_file(at / "a.geojson", json.dumps({"type": "FeatureCollection", "features": features}))
 
 
+def cut_off_shapefile(folder):
+    file = write(folder / "a.shp")
+    file.write_bytes(file.read_bytes()[:-40])
+    return file
+
+
 TRIANGLE = [[0, 0], [1, 0], [1, 1], [0, 0]]
 REFUSED = {
     "points with no buffer": (csv("name,lat,lon\nWell,1,2\n"), "line 2 ('Well'): a Point has no area"),
@@ -235,8 +245,20 @@ REFUSED = {
     "a shapefile without its .prj": (without(".prj"), "names no CRS"),
     "a shapefile without its .shx": (without(".shx"), "a.shx"),
     "metres in GeoJSON": (geojson([[4e6, 7e6], [5e6, 7e6], [5e6, 8e6], [4e6, 7e6]]), "give the right CRS with --crs"),
-    "a shape that GDAL would drop": (geojson(TRIANGLE, [[5, 5], [6, "x"], [6, 6], [5, 5]]), "cannot be read"),
-    "a cut-off KML": (lambda folder: text_file(folder / "a.kml", DRAWING[:300]), "cannot be read as KML"),
+    "a null coordinate": (geojson(TRIANGLE, [[5, 5], [6, None], [6, 6], [5, 5]]), "feature 2: [6, None] is not a pair"),
+    "a ring of two points": (geojson(TRIANGLE, [[5, 5], [6, 6]]), "feature 2: "),
+    "a misspelt type": (lambda at: text_file(at / "a.json", '{"type": "Polygone"}'), "'Polygone' is not a type"),
+    "a cut-off shapefile": (cut_off_shapefile, "cannot be read"),
+    "a word among KML's coordinates": (
+        lambda at: text_file(at / "a.kml", DRAWING.replace("11.0,49.0", "11.0,N49")),
+        "'11.0,N49,0'",
+    ),
+    "decimal commas in KMZ": (
+        lambda at: zipped(at / "a.kmz", {"doc.kml": DRAWING.replace("11.0,49.0", "11,5,49,5")}),
+        "line 1: '11,5,49,5,0' is not longitude,latitude",
+    ),
+    "a spreadsheet": (lambda at: text_file(at / "a.xlsx", ""), "its name must end in one of .kml, "),
+    "a cut-off KML": (lambda folder: text_file(folder / "a.kml", DRAWING[:300]), "cannot be read"),
     "an archive of something else": (lambda folder: zipped(folder / "a.zip", {"a.pdf": ""}), "holds no file"),
 }
 
@@ -259,4 +281,4 @@ def test_a_file_cannot_have_another_one_read(tmp_path):
         [sys.executable, "-m", "tgu_bridge", "requests", "import", file, *WINDOW], capture_output=True, text=True
     )
 
-    assert "cannot be read as KML" in result.stderr
+    assert "a.kml: cannot be read" in result.stderr

@@ -3,18 +3,19 @@
 import os
 import warnings
 import zipfile
+import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import shapely
 from pyproj import CRS
 
-from tgu_bridge.cli.area_files.model import MAX_FEATURES, Feature, naming_field
-from tgu_bridge.wire.text import clean_text, shown
+from tgu_bridge.cli.area_files import kml
+from tgu_bridge.cli.area_files.model import MAX_FEATURES, Feature, as_name, naming_field
+from tgu_bridge.wire.text import shown
 
 # A customer's file must not make GDAL open another file or a URL. GDAL reads the first setting as it is imported.
 os.environ["OGR_SKIP"] = "OGR_VRT,GDALG,WFS,OAPIF,OGCAPI,HTTP,GML,ADBC,GPSBabel"
@@ -25,8 +26,9 @@ pyogrio.set_gdal_config_options(
     {"GDAL_HTTP_PROXY": "none://none", "GDAL_HTTPS_PROXY": "none://none", "LIBKML_READ_GROUND_OVERLAY": False}
 )
 
-FORMATS = "KML, KMZ, a shapefile, GeoPackage, GeoJSON or CSV"
-SUFFIXES = (".shp", ".gpkg", ".kml", ".kmz", ".geojson", ".json")
+ZIPPED_SUFFIXES = (".shp", ".gpkg")
+SUFFIXES = (*kml.SUFFIXES, *ZIPPED_SUFFIXES, ".zip")
+HARMLESS_WARNINGS = ("Non closed ring", "winding order", "non conformant file")
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Layer:
 def read_layers(path: Path, chosen: Collection[str], crs: CRS | None, name_field: str | None) -> list[Feature]:
     features: list[Feature] = []
     with _plainly_named(path) as file, _gdal_complaints():
+        if file.suffix.lower() in kml.SUFFIXES:
+            kml.check_coordinates(file)
         layers = [layer for source in _sources(file) for layer in _layers(source)]
         for layer in _choose(layers, chosen):
             features += _features(layer, crs, name_field, after=len(features))
@@ -67,15 +71,18 @@ def _gdal_complaints() -> Iterator[None]:
         warnings.simplefilter("always")
         try:
             yield
-        except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError, zipfile.BadZipFile) as error:
+        except (
+            RuntimeError,
+            OSError,
+            EOFError,
+            zipfile.BadZipFile,
+            zlib.error,
+        ) as error:  # pyogrio's are RuntimeErrors
             cause = str(error).partition("; It might help")[0].partition(" Set SHAPE_RESTORE")[0]
-            raise ValueError(f"cannot be read as {FORMATS}: {cause}") from None
+            raise ValueError(f"cannot be read: {cause}") from None
     for warning in caught:
-        if warning.category is RuntimeWarning and not any(text in str(warning.message) for text in _HARMLESS):
+        if warning.category is RuntimeWarning and not any(text in str(warning.message) for text in HARMLESS_WARNINGS):
             raise ValueError(f"part of it cannot be read: {warning.message}")
-
-
-_HARMLESS = ("Non closed ring", "winding order", "Several features with id", "too many members", "non conformant file")
 
 
 def _sources(path: Path) -> list[str]:
@@ -84,16 +91,16 @@ def _sources(path: Path) -> list[str]:
     with zipfile.ZipFile(path) as archive:
         members = [PurePosixPath(name) for name in sorted(archive.namelist())]
     # macOS adds a hidden twin of each file.
-    wanted = [each for each in members if each.suffix.lower() in SUFFIXES and not each.name.startswith(".")]
+    wanted = [each for each in members if each.suffix.lower() in ZIPPED_SUFFIXES and not each.name.startswith(".")]
     if not wanted:
-        raise ValueError(f"the archive holds no file that ends in {', '.join(SUFFIXES)}")
+        raise ValueError(f"the archive holds no file that ends in {' or '.join(ZIPPED_SUFFIXES)}")
     return [f"/vsizip/{{{path}}}/{member}" for member in wanted]
 
 
 def _layers(source: str) -> Iterator[Layer]:
     for index, (name, geometry_type) in enumerate(pyogrio.list_layers(source)):
         if geometry_type is not None:
-            yield Layer(source, index, name, source.lower().endswith((".kml", ".kmz")))
+            yield Layer(source, index, name, source.lower().endswith(kml.SUFFIXES))
 
 
 def _choose(layers: list[Layer], chosen: Collection[str]) -> list[Layer]:
@@ -117,10 +124,10 @@ def _features(layer: Layer, crs: CRS | None, name_field: str | None, after: int)
     naming = naming_field(about["fields"], name_field)
     names = columns[list(about["fields"]).index(naming)].tolist() if naming else [None] * len(shapes)
     for number, (wkb, name) in enumerate(zip(shapes, names, strict=True), after + 1):
-        try:
-            yield Feature(f"feature {number}", _as_name(name), shapely.from_wkb(wkb, on_invalid="fix"), crs)
-        except shapely.errors.GEOSException as error:
-            raise ValueError(f"feature {number} cannot be read: {error}") from None
+        shape = shapely.from_wkb(wkb, on_invalid="fix")
+        if shape is None and wkb is not None:
+            raise ValueError(f"feature {number} has a shape that cannot be read")
+        yield Feature(f"feature {number}", as_name(name), shape, crs)
 
 
 def _stated_crs(definition: str | None) -> CRS:
@@ -128,10 +135,3 @@ def _stated_crs(definition: str | None) -> CRS:
     if crs is None or not (crs.is_geographic or crs.is_projected) or crs.name.startswith("Undefined"):
         raise ValueError("it names no CRS on the Earth: give --crs, such as EPSG:4326 for longitude and latitude")
     return crs
-
-
-def _as_name(value: Any) -> str | None:
-    """A column of whole numbers comes as floats if it has gaps, with NaN in them."""
-    if isinstance(value, float):
-        value = None if value != value else f"{value:.15g}"
-    return None if value is None else clean_text(str(value)).strip() or None

@@ -1,16 +1,18 @@
-"""A feature of a file, and which of its fields names it."""
+"""A feature of a file, and what every format needs to make one."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pyproj import CRS
+from pyproj.exceptions import CRSError
 from shapely import Geometry
 
 from tgu_bridge.wire.files import field_name
-from tgu_bridge.wire.text import shown
+from tgu_bridge.wire.text import clean_text, shown
 
 WGS84 = CRS("EPSG:4326")
 MAX_FEATURES = 100_000
+MAX_MEBIBYTES = 64  # of a text file
 NAME_FIELDS = ("name", "title", "label", "sitename", "site", "название", "наименование", "имя", "id")
 
 
@@ -24,6 +26,23 @@ class Feature:
     @property
     def label(self) -> str:
         return f"{self.place} ({shown(self.name)})" if self.name else self.place
+
+
+def read_crs(text: str) -> CRS:
+    try:
+        crs = CRS(text)
+    except CRSError:
+        raise ValueError(f"{shown(text)} is not a known CRS, such as EPSG:32637") from None
+    if not (crs.is_geographic or crs.is_projected):
+        raise ValueError(f"the CRS {shown(crs.name)} is neither a map projection nor longitude and latitude")
+    return crs
+
+
+def as_name(value: object) -> str | None:
+    """A column of whole numbers comes as floats if it has gaps, with NaN in them."""
+    if isinstance(value, float):
+        value = None if value != value else f"{value:.15g}"
+    return None if value is None else clean_text(str(value)).strip() or None
 
 
 def naming_field(fields: Iterable[str], wanted: str | None) -> str | None:

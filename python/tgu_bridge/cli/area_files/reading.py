@@ -5,15 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import shapely
-from pyproj import CRS
-from pyproj.exceptions import CRSError
 
-from tgu_bridge.cli.area_files import layers, tables
-from tgu_bridge.cli.area_files.model import MAX_FEATURES, Feature
+from tgu_bridge.cli.area_files import geojson, layers, tables
+from tgu_bridge.cli.area_files.model import MAX_FEATURES, Feature, read_crs
 from tgu_bridge.cli.area_files.shaping import buffered, in_lon_lat, parts_of
-from tgu_bridge.errors import UserError
 from tgu_bridge.wire.files import blame
-from tgu_bridge.wire.text import shown
 
 
 @dataclass(frozen=True)
@@ -27,30 +23,26 @@ class Area:
 def read_areas(
     path: Path, *, chosen_layers: Collection[str], crs: str | None, name_field: str | None, buffer_km: float | None
 ) -> list[Area]:
-    given_crs = None if crs is None else _crs(crs)
+    with blame("--crs"):
+        given_crs = None if crs is None else read_crs(crs)
+    suffix = path.suffix.lower()
     with blame(path):
-        if path.suffix.lower() not in tables.SUFFIXES:
+        if suffix in layers.SUFFIXES:
             features = layers.read_layers(path, chosen_layers, given_crs, name_field)
+        elif suffix not in geojson.SUFFIXES + tables.SUFFIXES:
+            known = ", ".join(layers.SUFFIXES + geojson.SUFFIXES + tables.SUFFIXES)
+            raise ValueError(f"its name must end in one of {known}")
         elif chosen_layers:
-            raise ValueError("a CSV file has no layers")
+            raise ValueError(f"a {suffix} file has no layers")
         else:
-            features = tables.read_table(path, given_crs, name_field)
+            read = geojson.read_geojson if suffix in geojson.SUFFIXES else tables.read_table
+            features = read(path, given_crs, name_field)
         if len(features) > MAX_FEATURES:
             raise ValueError(f"it has more than the limit of {MAX_FEATURES:,} features")
         areas = _areas(features, buffer_km)
         if not any(area.polygons for area in areas):
             raise ValueError("it holds no shape")
     return areas
-
-
-def _crs(text: str) -> CRS:
-    try:
-        crs = CRS(text)
-    except CRSError:
-        raise UserError(f"--crs: {shown(text)} is not a known CRS, such as EPSG:32637") from None
-    if not (crs.is_geographic or crs.is_projected):
-        raise UserError(f"--crs: {crs.name} is neither a map projection nor longitude and latitude")
-    return crs
 
 
 def _areas(features: list[Feature], buffer_km: float | None) -> list[Area]:

@@ -9,12 +9,11 @@ from typing import Any
 import shapely
 from pyproj import CRS
 
-from tgu_bridge.cli.area_files.model import MAX_FEATURES, WGS84, Feature, naming_field
+from tgu_bridge.cli.area_files.model import MAX_FEATURES, MAX_MEBIBYTES, WGS84, Feature, naming_field
 from tgu_bridge.wire import files
 from tgu_bridge.wire.text import shown
 
 SUFFIXES = (".csv", ".tsv", ".txt")
-MAX_MEBIBYTES = 64
 COLUMNS = {
     "longitude": ("longitude", "lon", "lng", "long", "longitudedeg", "londeg", "долгота"),
     "latitude": ("latitude", "lat", "latitudedeg", "latdeg", "широта"),
