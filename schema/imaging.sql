@@ -66,6 +66,21 @@ CREATE INDEX area_tile_shape_idx ON imaging.area_tile USING gist (shape);
 comment on table imaging.area_tile is
   'The areas that routes are looked up in, cut into tiles of about 128 vertices.';
 
+create table imaging.forecast (
+  request_id uuid not null,
+  made_at timestamp with time zone not null,
+  limits_hash bigint not null,
+  remaining_km2 double precision not null,
+  known_until timestamp with time zone not null,
+  constraint forecast_pkey PRIMARY KEY (request_id)
+) with (fillfactor=50);
+comment on table imaging.forecast is
+  'What the opportunities of each open request were last worked out from.';
+comment on column imaging.forecast.limits_hash is
+  'Of the request''s window and limits. Another value voids it.';
+comment on column imaging.forecast.known_until is
+  'No opportunity before this is missing: the request''s end, the horizon, or the last of max_opportunities.';
+
 create table imaging.grid (
   generation integer not null,
   cell_size_degrees double precision not null,
@@ -141,6 +156,7 @@ CREATE INDEX request_by_status ON imaging.request USING btree (status, created_a
 CREATE INDEX request_live ON imaging.request USING btree (status, ends_at) WHERE NOT released;
 CREATE INDEX request_newest ON imaging.request USING btree (created_at, request_id);
 CREATE INDEX request_waiting ON imaging.request USING btree (begins_at) WHERE status = 'ACCEPTED'::imaging.request_status;
+CREATE TRIGGER wake_forecasts AFTER INSERT OR UPDATE OF ends_at, max_roll_angle, min_sun_angle, resolution ON imaging.request FOR EACH STATEMENT EXECUTE FUNCTION imaging.wake_forecasts();
 comment on table imaging.request is
   'An order to image an area within a window. Never pruned. See imaging.progress.';
 comment on column imaging.request.importance is
@@ -305,10 +321,18 @@ create table imaging.settings (
   assumed_limits text[] not null default '{}'::text[],
   awaiting_values_after interval not null default '2 days'::interval,
   route_retention interval,
+  forecast_interval interval not null default '00:15:00'::interval,
+  forecast_horizon interval not null default '7 days'::interval,
+  max_opportunities integer not null default 50,
+  passport_delay interval not null default '12:00:00'::interval,
   constraint assumed_limits_are_names_of_limits CHECK (assumed_limits <@ '{resolution,roll_angle,cloud_cover,polarisation,interferometry}'::text[]),
   constraint awaiting_values_after_is_0_to_1_year CHECK (awaiting_values_after >= '00:00:00'::interval AND awaiting_values_after <= '1 year'::interval),
   constraint cell_size_is_a_quarter_to_90_degrees CHECK (cell_size_degrees >= 0.25::double precision AND cell_size_degrees <= 90::double precision),
+  constraint forecast_horizon_is_1_to_60_days CHECK (forecast_horizon >= '1 day'::interval AND forecast_horizon <= '60 days'::interval),
+  constraint forecast_interval_is_1_minute_to_1_day CHECK (forecast_interval >= '00:01:00'::interval AND forecast_interval <= '1 day'::interval),
   constraint late_passport_window_is_0_to_1_year CHECK (late_passport_window >= '00:00:00'::interval AND late_passport_window <= '1 year'::interval),
+  constraint max_opportunities_is_1_to_1000 CHECK (max_opportunities >= 1 AND max_opportunities <= 1000),
+  constraint passport_delay_is_0_to_30_days CHECK (passport_delay >= '00:00:00'::interval AND passport_delay <= '30 days'::interval),
   constraint route_retention_is_1_day_to_100_years CHECK (route_retention >= '1 day'::interval AND route_retention <= '100 years'::interval)
 );
 CREATE UNIQUE INDEX settings_has_one_row ON imaging.settings USING btree ((true));
@@ -325,6 +349,14 @@ comment on column imaging.settings.awaiting_values_after is
   'How long a route may wait for a value before ops.attention shows it.';
 comment on column imaging.settings.route_retention is
   'How long a route that met no request is kept for use_archive. Null means core.settings.retention.';
+comment on column imaging.settings.forecast_interval is
+  'How often the opportunities of a request are asked for again.';
+comment on column imaging.settings.forecast_horizon is
+  'How far ahead opportunities are asked for.';
+comment on column imaging.settings.max_opportunities is
+  'How many coming opportunities are kept for a request.';
+comment on column imaging.settings.passport_delay is
+  'How long after an opportunity its passport is still expected. Until then it counts towards meeting its request.';
 
 create table imaging.status_change (
   request_id uuid not null,
@@ -345,3 +377,20 @@ comment on column imaging.status_change.events_sent is
   'How many events the request has had, counting this change''s.';
 comment on column imaging.status_change.event_id is
   'Null if the change sent no event.';
+
+create table imaging.stored_opportunity (
+  request_id uuid not null,
+  start_time timestamp with time zone not null,
+  end_time timestamp with time zone not null,
+  best_time timestamp with time zone not null,
+  off_nadir real not null,
+  sun_elevation real not null,
+  reachable_percent real not null,
+  of_km2 real not null,
+  spacecraft_id text not null,
+  constraint stored_opportunity_pkey PRIMARY KEY (request_id, start_time, spacecraft_id)
+) with (autovacuum_vacuum_scale_factor=0.05);
+comment on table imaging.stored_opportunity is
+  'The coming opportunities, and those whose passports may still arrive. Read imaging.opportunity instead.';
+comment on column imaging.stored_opportunity.of_km2 is
+  'The remaining area that reachable_percent is a share of.';

@@ -18,6 +18,7 @@ create type ops.attention_kind as enum (
   'UNSENT_EVENTS',
   'DEAD_LETTER',
   'AWAITING_VALUES',
+  'CANNOT_BE_MET',
   'RETRACTED_ROUTE',
   'HELD',
   'ISSUING_OFF'

@@ -35,8 +35,11 @@ select r.request_id, r.status, r.area_km2, r.covered_percent, r.coverage_require
          when exists (select from imaging.request_route_match m where m.request_id = r.request_id and m.awaited <> '{}')
          then round(1e8 * imaging.awaiting_km2(r.request_id) / r.area_km2) / 1e6 else 0
        end as awaiting_percent,
-       r.customer, r.reference
+       r.customer, r.reference,
+       (select min(o.start_time) from imaging.opportunity o where o.request_id = r.request_id) as next_opportunity
 from imaging.request r;
+comment on column imaging.progress.next_opportunity is
+  'When its first row in imaging.opportunity starts. ops.outlook has the first that can still be tasked.';
 comment on view imaging.progress is 'How far each request has come, and why no further.';
 comment on column imaging.progress.unchecked_limits is
   'Limits that were assumed to be met, for a route whose passport has no value.';

@@ -16,6 +16,7 @@ begin atomic
   union all select * from ops.job_finding
   union all select * from ops.message_finding
   union all select * from ops.imaging_finding
+  union all select * from ops.forecast_finding
   union all select * from ops.flag_finding
   union all select * from ops.liveness_finding;
 end;

@@ -105,6 +105,17 @@ class BallisticsSettings(FetchSettings):
         return self
 
 
+class OpportunitiesSettings(FetchSettings):
+    opportunities_url: HttpUrl | None = None
+    opportunities_headers: Headers
+
+    @model_validator(mode="after")
+    def _one_login(self) -> Self:
+        if self.opportunities_url:
+            _check_one_login("OPPORTUNITIES", self.opportunities_url, self.opportunities_headers)
+        return self
+
+
 class KafkaSettings(WireSettings):
     kafka_bootstrap_servers: str
     kafka_properties: dict[str, SecretStr | bool | int] = Field(default_factory=dict)
@@ -183,7 +194,16 @@ class HttpSettings(WireSettings):
         return self
 
 
-GROUPS = (LogSettings, DatabaseSettings, NsiSettings, BallisticsSettings, KafkaSettings, ZeebeSettings, HttpSettings)
+GROUPS = (
+    LogSettings,
+    DatabaseSettings,
+    NsiSettings,
+    BallisticsSettings,
+    OpportunitiesSettings,
+    KafkaSettings,
+    ZeebeSettings,
+    HttpSettings,
+)
 VARIABLES = {SECRETS_DIR} | {PREFIX + name.upper() for group in GROUPS for name in group.model_fields}
 
 

@@ -23,7 +23,9 @@ YEARS = range(1957, 2200)
 MAX_BODY_MEBIBYTES = 32
 MAX_SEARCHES = 200
 MAX_OPPORTUNITIES = 1000  # of one search
-MAX_WORK = 2_000_000  # spacecraft by days by separate parts of areas, in one request: under a minute
+# Work is spacecraft by days by separate parts of areas. A heavy search must come alone, so that it delays no other.
+MAX_WORK = 2_000_000
+MAX_SHARED_WORK = 200_000
 
 
 def platforms(spacecraft: Iterable[Spacecraft], forecaster: Forecaster) -> str:
@@ -109,8 +111,10 @@ def opportunities(body: bytes, forecaster: Forecaster) -> str:
             answers[index] = {"error": str(error)}
         else:
             searches[index], work = search, work + cost
-    if work > MAX_WORK:
-        raise web.HTTPRequestEntityTooLarge(MAX_WORK, work, text="too much work for one request; send fewer searches")
+    if work > MAX_SHARED_WORK and len(searches) > 1:
+        raise web.HTTPRequestEntityTooLarge(
+            MAX_SHARED_WORK, work, text="too much work for one request; send fewer searches"
+        )
 
     for index, found in zip(searches, forecaster.find(list(searches.values())), strict=True):
         answers[index] = {"opportunities": [opportunity.as_json() for opportunity in found]}

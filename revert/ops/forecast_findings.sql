@@ -1,3 +1,5 @@
 begin;
 
+drop view ops.forecast_finding;
+
 commit;

@@ -1,3 +1,6 @@
 begin;
 
+drop function ops.forget_forecasts, ops.store_forecasts, ops.claim_forecasts, ops.queue_due_forecasts,
+  ops.end_forecasts, ops.drop_forecasts;
+
 commit;

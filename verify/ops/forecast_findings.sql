@@ -1,1 +1,1 @@
-select;
+select 'ops.forecast_finding'::regclass;

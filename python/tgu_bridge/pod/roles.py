@@ -2,4 +2,4 @@
 
 JOB_ROLES = ("sync", "refresh", "rebuild", "issue")
 KAFKA_ROLES = ("signals", "decisions", "routes", "outbox")
-ROLES = (*JOB_ROLES, *KAFKA_ROLES, "http")
+ROLES = (*JOB_ROLES, *KAFKA_ROLES, "forecast", "http")

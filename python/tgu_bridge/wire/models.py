@@ -62,10 +62,10 @@ def validate(shape: type[BaseModel] | TypeAdapter[Any], value: object, zone: tzi
     try:
         return check(value, context={"zone": zone})
     except ValidationError as error:
-        raise BadInput(_first_problem(error)) from None
+        raise BadInput(first_problem(error)) from None
 
 
-def _first_problem(error: ValidationError) -> str:
+def first_problem(error: ValidationError) -> str:
     problem = error.errors(include_url=False, include_input=False)[0]
     path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in problem["loc"]).lstrip(".")
     cause = "expected a JSON object" if problem["type"] == "model_type" else problem["msg"]

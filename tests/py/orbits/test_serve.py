@@ -109,7 +109,7 @@ async def test_requests_past_a_limit_are_refused(serving, monkeypatch):
     async def status(client, **body):
         return (await client.post(server.OPPORTUNITIES_PATH, **body)).status
 
-    monkeypatch.setattr(replies, "MAX_WORK", 10)
+    monkeypatch.setattr(replies, "MAX_SHARED_WORK", 10)
     async with serving() as client:
         bodies = [{"json": [SEARCH] * 2}, {"json": [SEARCH] * 3}, {"json": [SEARCH] * 201}, {"data": b"[\xff"}]
         assert [await status(client, **body) for body in bodies] == [200, 413, 400, 400]

@@ -7,7 +7,7 @@ from tgu_bridge.cli.doctor.brokers import check_kafka
 from tgu_bridge.cli.doctor.camunda import check_camunda
 from tgu_bridge.cli.doctor.database import check_database, check_listen
 from tgu_bridge.cli.doctor.findings import Finding, attempt
-from tgu_bridge.cli.doctor.sources import Sources
+from tgu_bridge.cli.doctor.sources import Sources, check_opportunities
 from tgu_bridge.db.session import Session
 from tgu_bridge.settings import DatabaseSettings, HttpSettings, load, refuse_misspelt_variables
 
@@ -17,6 +17,7 @@ async def examine() -> list[Finding]:
     groups = await asyncio.gather(
         attempt("Settings", _check_settings(), "See docs/configuration.md."),
         _database_and_sources(),
+        attempt("Opportunities", check_opportunities(), "Check TGU_OPPORTUNITIES_URL and _HEADERS."),
         attempt("Kafka", check_kafka(), "Check TGU_KAFKA_BOOTSTRAP_SERVERS, and TLS and SASL in TGU_KAFKA_PROPERTIES."),
         attempt("Zeebe", check_camunda(), "See docs/camunda.md. No plan is issued until the gateway answers."),
     )

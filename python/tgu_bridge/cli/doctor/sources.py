@@ -1,7 +1,8 @@
-"""Checks of NSI and ballistics: what they send, and what a pod makes of it."""
+"""Checks of NSI, ballistics and opportunities: what they send, and what a pod makes of it."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
 from tgu_bridge.cli.doctor.findings import Finding
@@ -10,12 +11,14 @@ from tgu_bridge.db.session import Session
 from tgu_bridge.errors import BadInput
 from tgu_bridge.services.ballistics import Ballistics
 from tgu_bridge.services.nsi import Nsi
-from tgu_bridge.settings import BallisticsSettings, NsiSettings, load
+from tgu_bridge.services.opportunities import Opportunities, Search
+from tgu_bridge.settings import BallisticsSettings, NsiSettings, OpportunitiesSettings, load
 from tgu_bridge.wire.json_text import read_json
 from tgu_bridge.wire.platforms import Platform
 from tgu_bridge.wire.times import iso_utc
 
 SHOWN_NAMES = 20
+EQUATOR = "LINESTRING(-180 0, -90 0, 0 0, 90 0, 180 0)"
 
 T = TypeVar("T")
 
@@ -41,6 +44,19 @@ def parsed(parse: Callable[[bytes], T], body: bytes, known: Sequence[str]) -> tu
         with suppress(BadInput):
             fields = f". {describe_fields(body, known)}"
         raise BadInput(f"{error}{fields}") from None
+
+
+async def check_opportunities() -> list[Finding]:
+    """Asks about the equator, which every orbit crosses."""
+    settings, now = load(OpportunitiesSettings), datetime.now(UTC)
+    if settings.opportunities_url is None:
+        return []
+    async with Opportunities(settings) as service:
+        found = await service.search(Search(area=EQUATOR, start=now, stop=now + timedelta(hours=3)))
+    able = len({opportunity.spacecraft_id for opportunity in found})
+    return [
+        Finding("Opportunities", "ok" if able else "warn", f"{able} spacecraft can image the equator within 3 hours")
+    ]
 
 
 class Sources:
