@@ -28,6 +28,7 @@ where a.is_open and case a.status
     and not exists (select from tgu.next_resend n where n.attempt_id = a.attempt_id)
   else r.decision_timeout is not null
     and (select p.start_time from tgu.planned_plan p where p.plan_id = a.plan_id) + r.decision_timeout <= core.now()
+    and not tgu.decision_waits(a.attempt_id)
 end;
 comment on view tgu.overdue_attempt is
   'Starts that are past their lease and will not be sent again, and attempts past decision_timeout.';
@@ -50,9 +51,9 @@ from tgu.settings r, tgu.plan_issue_attempt a, lateral (
       (select p.contact_start from tgu.planned_plan p where p.plan_id = a.plan_id) - a.started_at) / 2
       <= (select core.now()))
 ) d (doubt, since)
-where a.is_open;
+where a.is_open and not tgu.decision_waits(a.attempt_id);
 comment on view tgu.attempt_in_doubt is
-  'Open attempts whose start is unknown (AMBIGUOUS), still unconfirmed (RESENDING), or whose decision is late (SILENT).';
+  'Open attempts whose start is unknown (AMBIGUOUS) or unconfirmed (RESENDING), or whose decision is late (SILENT).';
 
 create or replace function tgu.close_overdue_attempts(p_limit integer) returns integer
 language plpgsql as $$

@@ -19,6 +19,7 @@ select p.spacecraft_id, p.plan_id, p.start_time, p.contact_start,
     when s.active_attempt_id is not null then 'open attempt'
     when (select j.msg_id is not null and j.last_error is null
           from core.job j where j.kind = 'REBUILD' and j.key = p.spacecraft_id) then 'rebuild'
+    when exists (select from tgu.postponed_replan w where w.spacecraft_id = p.spacecraft_id) then 'rebuild'
   end as waits_for,
   coalesce(last.attempt_no, 0) as attempts
 from tgu.settings r, tgu.planned_plan p

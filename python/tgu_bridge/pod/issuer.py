@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from contextvars import Context
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -10,6 +11,7 @@ import psycopg
 import structlog
 
 from tgu_bridge.db.connection import Database, Row, as_jsonb, is_refusal
+from tgu_bridge.db.locks import BATCH_LOCK_SECONDS, PROBE_LOCK_SECONDS, isolate_locked
 from tgu_bridge.metrics import ISSUE_LATENESS, STARTS
 from tgu_bridge.pod.wakeups import BUSY_SECONDS, Wakeups
 from tgu_bridge.services.zeebe import NOT_SENT, GatewayError, Reply, Zeebe
@@ -18,6 +20,10 @@ HEAD_START_SECONDS = 0.005
 """The gateway is probed this long before a plan is due, so that the probe does not make it late."""
 PROBE_PAUSE_SECONDS = 1
 LONGEST_PAUSE_SECONDS = 60
+LOCKED_RETRY_SECONDS = 1
+
+Report = dict[str, Any]
+"""A tgu.start_report."""
 
 log = structlog.get_logger()
 
@@ -51,6 +57,7 @@ class Issuer:
         self.pod_id = pod_id
         self.batch_size = 1
         self.pause_seconds = 0.0
+        self.waiting_reports: set[asyncio.Task[None]] = set()
 
     async def run(self) -> None:
         while not self.wakeups.stopping.is_set():
@@ -60,6 +67,7 @@ class Issuer:
                 await self.wakeups.sleep("ISSUE", seconds and seconds - HEAD_START_SECONDS)
             else:
                 await self.issue_due_plans(asked_at + seconds)
+        await asyncio.gather(*self.waiting_reports)
 
     async def issue_due_plans(self, due_at: float) -> None:
         try:
@@ -103,17 +111,39 @@ class Issuer:
         replies = await asyncio.gather(*(self.start_in_time(order, claimed_at) for order in orders))
         answered = list(zip(orders, replies, strict=True))
         reports = [{"attempt_id": order.attempt_id} | reply._asdict() for order, reply in answered]
-        outcomes = dict(await self.database.call_with_retry("tgu.report_starts", as_jsonb(reports), claim))
+        outcomes, locked = await self.report(reports, claim, BATCH_LOCK_SECONDS)
+        if locked:
+            # In a context of its own, so that its calls do not pass for this loop's progress.
+            task = asyncio.create_task(self.report_when_free(locked, claim), context=Context())
+            self.waiting_reports.add(task)
+            task.add_done_callback(self.waiting_reports.discard)
 
         results = []
         for order, reply in answered:
-            result = identifiers(order, reply) | {"status": outcomes[order.attempt_id]}
+            result = identifiers(order, reply) | {"status": outcomes.get(order.attempt_id, "STARTING")}
             STARTS.labels(result["status"]).inc()
             if order.late_seconds is not None:
                 ISSUE_LATENESS.observe(max(order.late_seconds, 0))
             (log.info if reply.code == "OK" else log.warning)("start", **result, code=reply.code, detail=reply.detail)
             results.append(result)
         return results
+
+    async def report(
+        self, reports: Sequence[Report], claim: UUID | None, lock_seconds: float
+    ) -> tuple[dict[UUID, str], list[Report]]:
+        """Returns the outcome of each attempt, and the reports whose spacecraft another transaction has locked."""
+        outcomes: dict[UUID, str] = {}
+
+        async def store(batch: Sequence[Report]) -> None:
+            outcomes.update(await self.database.call_with_retry("tgu.report_starts", as_jsonb(batch), claim))
+
+        return outcomes, await isolate_locked(reports, store, lock_seconds)
+
+    async def report_when_free(self, reports: Sequence[Report], claim: UUID | None) -> None:
+        log.warning("start reports wait for a lock", attempt_ids=[report["attempt_id"] for report in reports])
+        while reports:
+            await asyncio.sleep(LOCKED_RETRY_SECONDS)
+            _, reports = await self.report(reports, claim, PROBE_LOCK_SECONDS)
 
     async def start_in_time(self, order: Row, claimed_at: float) -> Reply:
         # Past its lease an operator may have settled this attempt, and the plan may be on its way under another.

@@ -1,5 +1,6 @@
 """The Zeebe gateway. Every call has a deadline and none is retried here: only SQL may order a start again."""
 
+import asyncio
 import math
 import time
 from collections.abc import Awaitable, Callable
@@ -50,7 +51,7 @@ def open_channel(settings: ZeebeSettings) -> grpc.aio.Channel:
 
 
 class Zeebe:
-    """Uses pyzeebe's generated stub, because its client takes neither a deadline nor a header."""
+    """Uses pyzeebe's generated stub, because its client cannot add a header."""
 
     def __init__(self, settings: ZeebeSettings) -> None:
         self.settings = settings
@@ -151,8 +152,10 @@ class Zeebe:
         if time.monotonic() >= send_by:
             raise GatewayError(address, NOT_SENT, "the pod was held up after its claim")
         try:
-            deadline = min(seconds, self.settings.zeebe_timeout_seconds)
-            return await method(request, timeout=deadline, metadata=tuple(authorization.items()))
+            async with asyncio.timeout(min(seconds, self.settings.zeebe_timeout_seconds)):
+                return await method(request, metadata=tuple(authorization.items()))
+        except TimeoutError:
+            raise GatewayError(address, "DEADLINE_EXCEEDED", "no answer in time") from None
         except grpc.aio.AioRpcError as error:
             if error.code() == grpc.StatusCode.UNAUTHENTICATED:
                 self.login.forget_token()

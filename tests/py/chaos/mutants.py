@@ -44,6 +44,13 @@ MUTANTS = (
         "db/test_races.py::test_one_event_id_in_two_transactions_applies_once",
     ),
     Mutant(
+        "the message id",
+        "python/tgu_bridge/services/zeebe.py",
+        r"messageId=str\(order\.attempt_id\),",
+        "",
+        "pod/test_start_by_message.py::test_a_start_whose_answer_is_lost_is_sent_again_and_makes_one_process",
+    ),
+    Mutant(
         "the commit order",
         "python/tgu_bridge/pod/consumer.py",
         r"(await self\.apply\(messages\))(\s+)(self\.store_offsets\(consumer, messages\))",
