@@ -40,6 +40,24 @@ create type ops.step as enum (
   'PRUNE'
 );
 
+create table ops.consumer_position (
+  pod_id text not null,
+  role text not null,
+  "position" text not null,
+  topic text not null,
+  lag bigint,
+  cause text,
+  since timestamp with time zone not null default clock_timestamp(),
+  seen_at timestamp with time zone not null default clock_timestamp(),
+  constraint consumer_position_pkey PRIMARY KEY (pod_id, role, "position")
+) with (fillfactor=20);
+comment on table ops.consumer_position is
+  'Where each pod sees its consumer group with messages left to read, and since when.';
+comment on column ops.consumer_position."position" is
+  'A partition and its committed offset; empty if Kafka did not say.';
+comment on column ops.consumer_position.cause is
+  'What the pod knows of why the group has not moved on.';
+
 create table ops.heartbeat (
   step ops.step not null,
   ran_at timestamp with time zone not null,
@@ -50,6 +68,15 @@ create table ops.heartbeat (
 ) with (fillfactor=20);
 comment on table ops.heartbeat is
   'When each step of the tick last ran, and how it went.';
+
+create table ops.open_transaction (
+  pid integer not null,
+  virtual_transaction text not null,
+  first_seen_at timestamp with time zone not null default clock_timestamp(),
+  constraint open_transaction_pkey PRIMARY KEY (pid, virtual_transaction)
+);
+comment on table ops.open_transaction is
+  'Transactions that held locks here when a pod last looked. PostgreSQL hides their age from other logins.';
 
 create table ops.pod (
   pod_id text not null,

@@ -42,6 +42,12 @@ begin atomic
   union all
   select 'tgu_unsent_events', 'Events that Kafka has not confirmed.', '{}', '{}', count(*) from core.outbox
   union all
+  select 'tgu_open_dead_letters', 'Dead letters that are neither replayed nor dismissed.', '{}', '{}', count(*)
+  from core.dead_letter d where d.resolved_at is null
+  union all
+  select 'tgu_waiting_messages', 'Kafka messages that wait in the database for another try.', '{}', '{}', count(*)
+  from core.waiting_message
+  union all
   select 'tgu_tick_age_seconds', 'Since the tick last ran.', '{}', '{}',
     coalesce(date_part('epoch', core.now() - max(h.ran_at)), 'infinity')
   from ops.heartbeat h;
@@ -94,4 +100,3 @@ revoke all on all routines in schema ops from public;
 grant execute on function ops.metrics, ops.overview, ops.most_urgent to tgu_reader, tgu_bridge;
 
 commit;
--- DELETE THIS LINE at the first edit of deploy/ops/metrics.sql: sqitch refuses two equal scripts.

@@ -12,30 +12,47 @@ from core.job j
 left join tgu.spacecraft_snapshot c on c.spacecraft_id = j.key collate "default"
 where j.last_error is not null and (j.kind = 'SYNC' or j.kind <> 'PUBLISH' and c.active);
 
+-- Events and dead letters can come by the hundred thousand. More than 20 are counted here, not listed.
 create or replace view ops.message_finding as
-select 'FAILED_EVENT' as kind, e.event_id::text as subject, e.created_at as since, null::timestamptz as act_by,
+select 'FAILED_EVENT' as kind,
+  concat(e.event_id, case when failed.streams > 20 then format(' and %s more', failed.streams - 1) end) as subject,
+  e.created_at as since, null::timestamptz as act_by,
   format('Kafka refused the event of %s for %s: %s', j.key, e.topic, j.last_error) as detail,
-  format('select ops.retry_event(%s);', e.event_id) as remedy, 'select ops.retry_jobs(''PUBLISH'');' as remedy_for_all
-from core.job j, lateral (select * from core.outbox o where o.stream = j.key order by o.event_id limit 1) e
-where j.kind = 'PUBLISH' and j.status = 'FAILED'
+  case when failed.streams > 20 then remedy.for_all else format('select ops.retry_event(%s);', e.event_id) end
+    as remedy, remedy.for_all as remedy_for_all
+from (values ('select ops.retry_jobs(''PUBLISH'');')) remedy (for_all),
+  (select count(*) from core.job j where j.kind = 'PUBLISH' and j.status = 'FAILED') failed (streams),
+  lateral (
+    select j.key, j.last_error from core.job j where j.kind = 'PUBLISH' and j.status = 'FAILED' and failed.streams > 0
+    limit case when failed.streams > 20 then 1 else 20 end) j,
+  lateral (select * from core.outbox o where o.stream = j.key order by o.event_id limit 1) e
 
 union all
 select 'UNSENT_EVENTS', 'outbox', min(o.created_at), null,
-  format('Events that have waited for Kafka over 5 minutes: %s.%s', count(*), ' One refusal: ' || min(j.last_error)),
+  format('Events that have waited for Kafka over 5 minutes: %s.%s', count(*), ' One refusal: ' || (
+    select j.last_error from core.job j
+    where j.kind = 'PUBLISH' and j.status <> 'FAILED' and j.last_error is not null limit 1)),
   '-- Run tgu doctor. Nothing is lost: events leave by themselves once a pod with the outbox role reaches Kafka.', null
 from core.outbox o
-join core.job j on j.kind = 'PUBLISH' and j.key = o.stream
-where j.status <> 'FAILED' and o.created_at < (select core.now() - interval '5 minutes')
+where o.created_at < (select core.now() - interval '5 minutes')
+  and not exists (select from core.job j where j.kind = 'PUBLISH' and j.key = o.stream and j.status = 'FAILED')
 having count(*) > 0
 
 union all
-select 'DEAD_LETTER', d.dead_letter_id::text, d.received_at, null,
+select 'DEAD_LETTER', concat(d.dead_letter_id, case when t.letters > 20 then format(' and %s more', t.letters - 1) end),
+  d.received_at, null,
   format('%s on %s: %s', d.error_class, d.topic, d.cause),
-  format('select ops.dismiss_dead_letter(%s, ''<why>'');', d.dead_letter_id),
-  format('select ops.dismiss_dead_letters(%L, %s, ''<why>'');', d.topic,
-    max(d.dead_letter_id) over (partition by d.topic))
-from core.dead_letter d
-where d.resolved_at is null;
+  case when t.letters > 20 then t.for_all
+    else format('select ops.dismiss_dead_letter(%s, ''<why>'');', d.dead_letter_id) end,
+  t.for_all
+from (
+  select d.topic, count(*),
+    format('select ops.dismiss_dead_letters(%L, %s, ''<why>'');', d.topic, max(d.dead_letter_id))
+  from core.dead_letter d where d.resolved_at is null group by d.topic) t (topic, letters, for_all),
+  lateral (
+    select * from core.dead_letter d where d.resolved_at is null and d.topic = t.topic
+    order by d.dead_letter_id
+    limit case when t.letters > 20 then 1 else 20 end) d;
 
 create or replace view ops.flag_finding as
 select f.kind, f.subject, f.raised_at as since, f.act_by, f.detail,

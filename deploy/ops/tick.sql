@@ -24,11 +24,12 @@ begin
     using v_before;
   end if;
 
+  perform tgu.forget_unlisted(p_limit);
   return tgu.prune_plans(v_before, p_limit);
 end $$;
 
 create or replace function ops.run_step(p_step ops.step) returns boolean
-language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+language plpgsql security definer set search_path = pg_catalog, pg_temp set lock_timeout = '5s' as $$
 declare
   v_batch constant integer := 1000;
   v_done  integer := 0;
@@ -49,15 +50,19 @@ begin
     raise warning 'step % of the tick failed: %', p_step, v_error;
   end;
 
+  -- Someone else's run of this step may be left uncommitted, with the row locked.
   insert into ops.heartbeat as h (step, ran_at, ran_by, succeeded_at, last_error)
-  values (p_step, core.now(), core.actor(), case when v_error is null then core.now() end, v_error)
+  select p_step, core.now(), core.actor(), case when v_error is null then core.now() end, v_error
+  where not exists (select from ops.heartbeat b where b.step = p_step)
+    or exists (select from ops.heartbeat b where b.step = p_step for no key update skip locked)
   on conflict (step) do update
   set ran_at = excluded.ran_at, ran_by = excluded.ran_by, last_error = excluded.last_error,
       succeeded_at = coalesce(excluded.succeeded_at, h.succeeded_at);
   return v_done >= v_batch;
 end $$;
 comment on function ops.run_step is
-  'One batch of one step; true if more is left. A failure is recorded and stops no other step.';
+  'One batch of one step; true if more is left. A failure or a long wait for a lock is recorded, '
+  'and stops no other step.';
 
 -- A procedure that commits can be neither SECURITY DEFINER nor have a SET clause. Its steps are.
 create or replace procedure ops.tick()

@@ -91,6 +91,8 @@ class Database:
         timeout_seconds: float = TIMEOUT_SECONDS,
     ) -> None:
         self.timeout_seconds = timeout_seconds
+        self.failures: dict[str, str] = {}
+        """The cause of the latest failure of each function that is being tried again."""
         # The pool's own back-off grows to minutes, so it gives up early and the next caller starts it afresh.
         self.pool = AsyncConnectionPool(
             kwargs=connection_options(url, application_name) | {"context": context},
@@ -151,7 +153,7 @@ class Database:
         pauses, seconds = iter(RETRY_SECONDS), self.timeout_seconds
         while True:
             try:
-                return await self.call_within(seconds, function, *arguments)
+                rows = await self.call_within(seconds, function, *arguments)
             except psycopg.Error as error:
                 if is_refusal(error) or ((limits := current_limits.get()) and limits.explain(error)):
                     raise
@@ -160,6 +162,10 @@ class Database:
                     seconds = min(2 * seconds, 8 * self.timeout_seconds)
                 cause = "no connection" if isinstance(error, PoolTimeout) else cause_of(error)
                 log.warning("database call failed; trying again", function=function, cause=cause)
+                self.failures[function] = cause
+            else:
+                self.failures.pop(function, None)
+                return rows
             await asyncio.sleep(next(pauses, RETRY_SECONDS[-1]))
 
 

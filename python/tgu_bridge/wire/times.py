@@ -16,6 +16,8 @@ _EPOCH_TEXT = re.compile(r"[0-9]{9,}(\.[0-9]+)?")
 _ISO_TEXT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d|\d{8}T\d{4}")
 # Java's ZonedDateTime adds the region, as in +03:00[Europe/Moscow]. The offset before it already fixes the instant.
 _REGION = re.compile(r"(?:(?<=Z)|(?<=[+-]\d\d:\d\d))\[[^\[\]]{1,64}\]$")
+# Java's ZonedDateTime. The offset alone fixes the moment, so the zone's name is not needed.
+_ZONE_AFTER_OFFSET = re.compile(r"(Z|[+-]\d\d:\d\d(?::\d\d)?)\[[\w/+:!.-]{1,64}\]\Z", re.ASCII)
 _USUAL_COLUMN = re.compile(r"(?:20\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z?(?: |$))*", re.ASCII)
 
 
@@ -47,7 +49,7 @@ def _time_from_text(text: str) -> datetime:
     text = _REGION.sub("", text.strip().upper())
     if _ISO_TEXT.match(text):
         try:
-            return datetime.fromisoformat(text)
+            return datetime.fromisoformat(_ZONE_AFTER_OFFSET.sub(r"\1", text) if text[-1] == "]" else text)
         except ValueError as error:
             if text[:10] not in str(error):  # a field out of range, rather than an echo of the text
                 raise
