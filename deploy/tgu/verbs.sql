@@ -134,3 +134,4 @@ revoke all on all routines in schema tgu from public;
 grant execute on function tgu.hold_spacecraft, tgu.resume_spacecraft, tgu.withdraw_plan, tgu.adopt_plan to tgu_operator;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/verbs: sqitch refuses two equal scripts.

@@ -1,0 +1,5 @@
+select 'tgu.hold_spacecraft(text, text)'::regprocedure;
+select 'tgu.resume_spacecraft(text, text)'::regprocedure;
+select 'tgu.rebase(text, text)'::regprocedure;
+select 'tgu.withdraw_plan(uuid, text)'::regprocedure;
+select 'tgu.adopt_plan(uuid, text, timestamptz, timestamptz, text, text)'::regprocedure;
