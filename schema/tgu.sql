@@ -20,30 +20,14 @@ create type tgu.calculated_chain as (
   links tgu.link[]
 );
 
-create type tgu.chain_input as (
-  key text,
-  lease uuid,
-  lease_seconds integer,
-  alone boolean,
-  revision bigint,
-  now timestamp with time zone,
-  target interval,
-  delta interval,
-  lead interval,
-  tolerance interval,
-  pass_kpp_ids text[],
-  pass_starts timestamp with time zone[],
-  pass_ends timestamp with time zone[],
-  planned_starts timestamp with time zone[],
-  planned_ends timestamp with time zone[],
-  planned_kpp_ids text[],
-  planned_end_kpp_ids text[],
-  first_is_reopened boolean,
-  spent_starts timestamp with time zone[],
-  committed_end timestamp with time zone,
-  committed_end_kpp_id text,
-  stations_out text[]
+create type tgu.contact as (
+  spacecraft_id text,
+  kpp_id text,
+  start_time timestamp with time zone,
+  end_time timestamp with time zone
 );
+comment on type tgu.contact is
+  'An upload. It holds an antenna until the station''s turnaround after its end.';
 
 create type tgu.decision as (
   event_id uuid,
@@ -69,7 +53,9 @@ create type tgu.link as (
   start_time timestamp with time zone,
   end_time timestamp with time zone,
   kpp_id text,
-  end_kpp_id text
+  end_kpp_id text,
+  contact_start timestamp with time zone,
+  contact_end timestamp with time zone
 );
 
 create type tgu.lookup_result as (
@@ -103,6 +89,42 @@ ACCEPTED: the spacecraft has it.
 REJECTED: an operator withdrew it after it was accepted.
 SUPERSEDED: no longer in the chain; it may come back.
 EXPIRED: its time went by.';
+
+create type tgu.planning_input as (
+  key text,
+  lease uuid,
+  lease_seconds integer,
+  alone boolean,
+  network json,
+  revision bigint,
+  now timestamp with time zone,
+  target interval,
+  delta interval,
+  lead interval,
+  tolerance interval,
+  max_contact interval,
+  max_upload_ahead interval,
+  priority double precision,
+  pass_kpp_ids text[],
+  pass_starts timestamp with time zone[],
+  pass_ends timestamp with time zone[],
+  planned_starts timestamp with time zone[],
+  planned_ends timestamp with time zone[],
+  planned_kpp_ids text[],
+  planned_end_kpp_ids text[],
+  planned_contact_starts timestamp with time zone[],
+  planned_contact_ends timestamp with time zone[],
+  first_is_reopened boolean,
+  spent_starts timestamp with time zone[],
+  spent_kpp_ids text[],
+  committed_end timestamp with time zone,
+  committed_end_kpp_id text,
+  committed_contact_end timestamp with time zone,
+  holes json,
+  stations_out text[]
+);
+comment on type tgu.planning_input is
+  'What the calculation needs for one spacecraft. Rows that come together share the network of the first.';
 
 create type tgu.platform as (
   spacecraft_id text,
@@ -241,7 +263,7 @@ create table tgu.planned_plan (
   constraint accepted_plan_says_when CHECK (status <> 'ACCEPTED'::tgu.plan_status OR accepted_at IS NOT NULL),
   constraint committed_plans_never_overlap EXCLUDE USING gist (hashtextextended(spacecraft_id, 0::bigint) WITH =, tstzrange(start_time, end_time) WITH &&) WHERE (is_committed),
   constraint contact_begins_by_the_start CHECK (contact_start <= start_time),
-  constraint contact_ends_after_it_starts CHECK (contact_end > contact_start),
+  constraint contact_lasts_up_to_1_day CHECK (contact_end > contact_start AND (contact_end - contact_start) <= '1 day'::interval),
   constraint plan_ends_after_it_starts CHECK (end_time > start_time),
   constraint planned_plan_spacecraft_id_fkey FOREIGN KEY (spacecraft_id) REFERENCES tgu.spacecraft_snapshot(spacecraft_id),
   constraint uq_planned_plan_business_key UNIQUE (spacecraft_id, start_time, end_time, kpp_id)
@@ -252,8 +274,13 @@ CREATE INDEX planned_plan_next_contact ON tgu.planned_plan USING btree (contact_
 CREATE INDEX planned_plan_waiting ON tgu.planned_plan USING btree (start_time) WHERE is_planned;
 CREATE TRIGGER fill_contact BEFORE INSERT ON tgu.planned_plan FOR EACH ROW WHEN (new.contact_end IS NULL) EXECUTE FUNCTION tgu.fill_contact();
 CREATE TRIGGER forget_history AFTER DELETE ON tgu.planned_plan REFERENCING OLD TABLE AS old_plans FOR EACH STATEMENT EXECUTE FUNCTION tgu.forget_plan_history();
+CREATE TRIGGER guard_moved_contact AFTER UPDATE ON tgu.planned_plan FOR EACH ROW WHEN (new.is_planned AND (NOT (old.is_planned OR old.is_committed) OR new.kpp_id <> old.kpp_id OR new.contact_start <> old.contact_start OR new.contact_end <> old.contact_end)) EXECUTE FUNCTION tgu.guard_moved_contact();
+CREATE TRIGGER guard_new_contacts AFTER INSERT ON tgu.planned_plan REFERENCING NEW TABLE AS new_plans FOR EACH STATEMENT EXECUTE FUNCTION tgu.guard_new_contacts();
+CREATE CONSTRAINT TRIGGER make_room_for_changed AFTER UPDATE ON tgu.planned_plan DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (old.is_committed AND new.is_planned OR new.is_committed AND (NOT old.is_committed AND new.status = 'ACCEPTED'::tgu.plan_status OR new.kpp_id <> old.kpp_id OR new.contact_start <> old.contact_start OR new.contact_end <> old.contact_end)) EXECUTE FUNCTION tgu.make_room_for_plan();
+CREATE CONSTRAINT TRIGGER make_room_for_new AFTER INSERT ON tgu.planned_plan DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (new.is_committed AND new.contact_end > (core.now() - '01:00:00'::interval)) EXECUTE FUNCTION tgu.make_room_for_plan();
 CREATE TRIGGER record_change AFTER UPDATE ON tgu.planned_plan REFERENCING OLD TABLE AS old_plans NEW TABLE AS new_plans FOR EACH STATEMENT EXECUTE FUNCTION tgu.record_plan_changes();
 CREATE TRIGGER record_creation AFTER INSERT ON tgu.planned_plan REFERENCING NEW TABLE AS new_plans FOR EACH STATEMENT EXECUTE FUNCTION tgu.record_new_plans();
+CREATE TRIGGER vacate_time AFTER UPDATE ON tgu.planned_plan FOR EACH ROW WHEN (old.status = 'ACCEPTED'::tgu.plan_status AND NOT new.is_committed) EXECUTE FUNCTION tgu.vacate_time();
 comment on table tgu.planned_plan is
   'A plan is a spacecraft, a start, an end and a station, and keeps one id for good.';
 comment on column tgu.planned_plan.kpp_id is
@@ -333,6 +360,7 @@ create table tgu.settings (
   constraint upload_ahead_is_0_or_1_minute_to_1_day CHECK (max_upload_ahead = '00:00:00'::interval OR max_upload_ahead >= '00:01:00'::interval AND max_upload_ahead <= '1 day'::interval)
 );
 CREATE UNIQUE INDEX settings_has_one_row ON tgu.settings USING btree ((true));
+CREATE TRIGGER check_own_rules AFTER UPDATE OF target_plan_duration, target_plan_duration_delta, external_points_lookahead ON tgu.settings FOR EACH ROW EXECUTE FUNCTION tgu.check_all_rules();
 CREATE CONSTRAINT TRIGGER follow_change AFTER UPDATE ON tgu.settings DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION tgu.follow_settings();
 CREATE TRIGGER record_change AFTER UPDATE ON tgu.settings FOR EACH ROW EXECUTE FUNCTION core.record_settings_change();
 comment on table tgu.settings is
@@ -397,6 +425,8 @@ create table tgu.spacecraft_planning_state (
   hold_note text,
   created_at timestamp with time zone not null default core.now(),
   updated_at timestamp with time zone not null default core.now(),
+  vacated tstzmultirange not null default '{}'::tstzmultirange,
+  refused_chains integer not null default 0,
   constraint spacecraft_planning_state_pkey PRIMARY KEY (spacecraft_id),
   constraint active_plan_has_an_attempt CHECK ((active_plan_id IS NULL) = (active_attempt_id IS NULL)),
   constraint hold_has_a_note CHECK ((held_at IS NULL) = (hold_note IS NULL))
@@ -416,6 +446,10 @@ comment on column tgu.spacecraft_planning_state.signalled_norad_id is
   'From a Kafka signal, while NSI has not listed it.';
 comment on column tgu.spacecraft_planning_state.held_at is
   'Since when an operator holds back its plans.';
+comment on column tgu.spacecraft_planning_state.vacated is
+  'The time of withdrawn and reissued plans, which is planned even where a committed plan follows it.';
+comment on column tgu.spacecraft_planning_state.refused_chains is
+  'How many of its chains in a row needed an antenna that was taken while they were calculated.';
 
 create table tgu.spacecraft_rules (
   spacecraft_id text not null,
@@ -492,17 +526,21 @@ comment on column tgu.spacecraft_visibility_snapshot.visibility_to is
 create table tgu.station (
   kpp_id text not null,
   antennas integer not null,
-  turnaround interval not null default '00:02:00'::interval,
+  turnaround interval not null,
+  described_at timestamp with time zone not null default core.now(),
   constraint station_pkey PRIMARY KEY (kpp_id),
   constraint antennas_are_1_to_1000 CHECK (antennas >= 1 AND antennas <= 1000),
   constraint turnaround_is_0_to_1_hour CHECK (turnaround >= '00:00:00'::interval AND turnaround <= '01:00:00'::interval)
 );
+CREATE CONSTRAINT TRIGGER follow_change AFTER INSERT OR DELETE OR UPDATE ON tgu.station DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION tgu.follow_station();
 comment on table tgu.station is
   'The stations that tgu.set_station has described. Any other station has no limit.';
 comment on column tgu.station.antennas is
   'How many contacts it can hold at once.';
 comment on column tgu.station.turnaround is
   'How long an antenna stays busy after a contact.';
+comment on column tgu.station.described_at is
+  'Since when these numbers hold.';
 
 create table tgu.station_outage (
   outage_id bigint not null generated always as identity,

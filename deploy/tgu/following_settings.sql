@@ -6,8 +6,10 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
   v_fleet  constant text[] := array(select c.spacecraft_id from tgu.spacecraft_snapshot c where c.active);
   v_replan constant boolean :=
-    (new.target_plan_duration, new.target_plan_duration_delta, new.pass_drift_tolerance, new.min_reissue_lead) <>
-    (old.target_plan_duration, old.target_plan_duration_delta, old.pass_drift_tolerance, old.min_reissue_lead);
+    (new.target_plan_duration, new.target_plan_duration_delta, new.pass_drift_tolerance, new.min_reissue_lead,
+     new.max_contact, new.min_contact, new.max_upload_ahead) <>
+    (old.target_plan_duration, old.target_plan_duration_delta, old.pass_drift_tolerance, old.min_reissue_lead,
+     old.max_contact, old.min_contact, old.max_upload_ahead);
 begin
   if new.external_update_enabled
     and (not old.external_update_enabled or new.allowed_statuses is distinct from old.allowed_statuses)
@@ -19,6 +21,7 @@ begin
   end if;
   if v_replan then
     perform tgu.replan_when_free(v_fleet, 'SETTINGS_CHANGED');
+    perform tgu.replan_fleet('SETTINGS_CHANGED');
   end if;
   perform core.wake('ISSUE');
   return null;

@@ -6,9 +6,10 @@ drop function if exists tgu.follow_outage(tgu.station_outage, text);
 create or replace function tgu.follow_outage() returns trigger
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
-  v_fleet constant text[] := array(select c.spacecraft_id from tgu.spacecraft_snapshot c);
+  v_reason constant text := case when new.lifted_at is null then 'STATION_OUTAGE' else 'OUTAGE_LIFTED' end;
+  v_fleet  constant text[] := array(select c.spacecraft_id from tgu.spacecraft_snapshot c);
   -- The whole fleet, because a refresh under way may be about to give any spacecraft a pass over this station.
-  v_free  constant text[] := tgu.lock_free_spacecraft(v_fleet, null);
+  v_free   constant text[] := tgu.lock_free_spacecraft(v_fleet, null);
 begin
   perform tgu.replan_when_free(
     array(
@@ -18,7 +19,8 @@ begin
         where v.pass_starts[i] < new.ends_at and v.pass_ends[i] > new.begins_at)
       union
       (select unnest(v_fleet) except select unnest(v_free))),
-    case when new.lifted_at is null then 'STATION_OUTAGE' else 'OUTAGE_LIFTED' end);
+    v_reason);
+  perform tgu.replan_fleet(v_reason);
   return null;
 end $$;
 
@@ -37,7 +39,7 @@ declare
   v_outage tgu.station_outage;
   v_same   bigint;
 begin
-  if not exists (select from tgu.spacecraft_visibility_snapshot v where kpp_id = any (v.pass_kpp_ids)) then
+  if not tgu.is_station(kpp_id) then
     perform core.refuse('TG404', format('no pass is over a station %s', quote_nullable(kpp_id)),
       'Stations with plans: ' || array_to_string(array(
         select distinct p.kpp_id from tgu.planned_plan p where p.is_planned order by 1 limit 100), ', '), 'kpp_id');

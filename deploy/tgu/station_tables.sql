@@ -14,15 +14,17 @@ comment on column tgu.settings.max_upload_ahead is
   'How long before its start a plan may be uploaded, if it follows a committed plan that ends on no usable pass.';
 
 create table tgu.station (
-  kpp_id     text primary key,
-  antennas   integer not null,
-  turnaround interval not null default '2 minutes',
+  kpp_id       text primary key,
+  antennas     integer not null,
+  turnaround   interval not null,
+  described_at timestamptz not null default core.now(),
   constraint antennas_are_1_to_1000 check (antennas between 1 and 1000),
   constraint turnaround_is_0_to_1_hour check (turnaround between '0' and '1 hour')
 );
 comment on table tgu.station is 'The stations that tgu.set_station has described. Any other station has no limit.';
 comment on column tgu.station.antennas is 'How many contacts it can hold at once.';
 comment on column tgu.station.turnaround is 'How long an antenna stays busy after a contact.';
+comment on column tgu.station.described_at is 'Since when these numbers hold.';
 
 create table tgu.spacecraft_rules (
   spacecraft_id              text primary key references tgu.spacecraft_snapshot on delete cascade,
@@ -70,11 +72,26 @@ alter table tgu.planned_plan
   alter contact_start set not null,
   alter contact_end set not null,
   add constraint contact_begins_by_the_start check (contact_start <= start_time),
-  add constraint contact_ends_after_it_starts check (contact_end > contact_start);
+  add constraint contact_lasts_up_to_1_day
+    check (contact_end > contact_start and contact_end - contact_start <= '1 day');
 create index planned_plan_contact on tgu.planned_plan (kpp_id, contact_end) where is_planned or is_committed;
 comment on column tgu.planned_plan.contact_start is
   'When its upload begins: at its start, or up to max_upload_ahead before. Issue time and cutoff count from here.';
 comment on column tgu.planned_plan.contact_end is 'The end of that pass, at most max_contact after contact_start.';
+
+alter table tgu.spacecraft_planning_state
+  add vacated        tstzmultirange not null default '{}',
+  add refused_chains integer not null default 0;
+comment on column tgu.spacecraft_planning_state.vacated is
+  'The time of withdrawn and reissued plans, which is planned even where a committed plan follows it.';
+comment on column tgu.spacecraft_planning_state.refused_chains is
+  'How many of its chains in a row needed an antenna that was taken while they were calculated.';
+
+update tgu.spacecraft_planning_state s set vacated = withdrawn.during
+from (
+  select p.spacecraft_id, range_agg(tstzrange(p.start_time, p.end_time)) as during from tgu.planned_plan p
+  where p.status = 'REJECTED' and p.end_time > core.now() group by 1) withdrawn
+where s.spacecraft_id = withdrawn.spacecraft_id;
 
 grant select on tgu.station, tgu.spacecraft_rules, tgu.spacecraft_downtime to tgu_reader;
 

@@ -1,4 +1,17 @@
+-- The steps that tgu.status_change accepts.
 begin;
 
+create or replace function tgu.plan_may_become(p_from text) returns text[]
+language sql immutable parallel safe
+return case coalesce(p_from, 'new')
+  when 'new'              then '{PLANNED, ACCEPTED}'::text[]
+  when 'PLANNED'          then '{ISSUING, SUPERSEDED, EXPIRED}'
+  when 'SUPERSEDED'       then '{PLANNED}'
+  when 'ISSUING'          then '{WAITING_DECISION, START_AMBIGUOUS, ACCEPTED, PLANNED, EXPIRED, SUPERSEDED}'
+  when 'START_AMBIGUOUS'  then '{WAITING_DECISION, ACCEPTED, PLANNED, EXPIRED, SUPERSEDED}'
+  when 'WAITING_DECISION' then '{ACCEPTED, PLANNED, EXPIRED, SUPERSEDED}'
+  when 'ACCEPTED'         then '{REJECTED, PLANNED}'
+  else '{}'
+end;
+
 commit;
--- DELETE THIS LINE at the first edit of tgu/transitions: sqitch refuses two equal scripts.

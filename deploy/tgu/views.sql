@@ -3,7 +3,7 @@
 begin;
 
 create or replace view tgu.schedule_end as
-select c.spacecraft_id, coalesce(
+select c.spacecraft_id, greatest(
   (select p.end_time from tgu.planned_plan p
    where p.spacecraft_id = c.spacecraft_id and p.start_time > (select core.now()) and p.status = 'PLANNED'
    order by p.start_time desc limit 1),
@@ -46,7 +46,7 @@ left join tgu.spacecraft_visibility_snapshot v using (spacecraft_id)
 left join (
   select p.spacecraft_id, max(p.end_time) as end_time,
     min(p.plan_id::text) filter (where p.status = 'ACCEPTED' and p.start_time <= (select core.now())) as flown_plan_id,
-    min(p.start_time) filter (where p.is_planned and p.start_time > (select core.now())) as next_start
+    min(p.start_time) filter (where p.is_planned and p.contact_start > (select core.now())) as next_start
   from tgu.planned_plan p
   where p.end_time > core.now() and (p.is_planned or p.is_committed)
   group by p.spacecraft_id) live using (spacecraft_id)
@@ -56,7 +56,7 @@ comment on view tgu.fleet is
 comment on column tgu.fleet.name is 'Cut to 16 characters. tgu.spacecraft_snapshot has all that NSI said.';
 comment on column tgu.fleet.state is
   'ready, held, inactive, or the status of its open attempt: starting, started, ambiguous.';
-comment on column tgu.fleet.plan is 'How the id of the accepted plan that covers this moment begins.';
+comment on column tgu.fleet.plan is 'The end of the id of the accepted plan that covers this moment.';
 comment on column tgu.fleet.next_issue is 'When its next plan is due. tgu.next_issue says what that waits for.';
 comment on column tgu.fleet.hours_left is 'Until its last plan ends.';
 comment on column tgu.fleet.passes_age is 'Since ballistics last gave a good reply.';
@@ -73,6 +73,15 @@ comment on view tgu.passes is
   'Each pass in the last good reply from ballistics. Name a spacecraft: a large fleet has millions.';
 comment on column tgu.passes.in_outage is 'A station outage touches it.';
 
+create or replace view tgu.usable_passes as
+select c.spacecraft_id, p.kpp_id, p.start_time::timestamptz(0), p.end_time::timestamptz(0),
+  round(extract(epoch from p.end_time - p.start_time) / 60, 1) as minutes
+from tgu.settings s, tgu.spacecraft_snapshot c, tgu.rules_of(c.spacecraft_id, s) own,
+  tgu.usable_passes_of(own, array(select o from tgu.outage_in_force o)) u,
+  unnest(u.kpp_ids, u.starts, u.ends) p (kpp_id, start_time, end_time);
+comment on view tgu.usable_passes is
+  'What outages, downtime and a spacecraft''s rules leave of its passes. Name a spacecraft.';
+
 create or replace view tgu.history as
 select h.changed_at::timestamptz(0), p.spacecraft_id, right(h.plan_id::text, 8) as plan, h.attempt_no as attempt,
   h.to_status as status, h.cause, split_part(h.actor, ' via ', 1) as login
@@ -81,7 +90,7 @@ join tgu.planned_plan p using (plan_id)
 order by h.changed_at desc, h.change_id desc;
 comment on view tgu.history is
   'Each change of status, newest first. Name a spacecraft or give a limit. From tgu.status_change.';
-comment on column tgu.history.plan is 'How the plan''s id begins.';
+comment on column tgu.history.plan is 'The end of the plan''s id.';
 comment on column tgu.history.attempt is 'The number of the attempt that changed; null where the plan itself did.';
 
 create or replace view tgu.gaps as
@@ -91,7 +100,7 @@ from tgu.spacecraft_snapshot c
 left join (
   select p.spacecraft_id, range_agg(tstzrange(p.start_time, p.end_time)) as covered
   from tgu.planned_plan p
-  where p.end_time > core.now() and (p.is_committed or p.is_planned and p.start_time > (select core.now()))
+  where p.end_time > core.now() and (p.is_committed or p.is_planned and p.contact_start > (select core.now()))
   group by p.spacecraft_id) plans using (spacecraft_id),
   unnest(multirange(tstzrange((select core.now()), upper(plans.covered))) - coalesce(plans.covered, '{}')) gap
 where c.active
@@ -102,14 +111,10 @@ comment on column tgu.gaps.end_time is 'Null if the spacecraft has no plan at al
 -- Uploads that overlap are one row, found by sorting: as pairs they would grow with the square of the fleet.
 create or replace view tgu.station_conflicts as
 with upload as (
-  select p.kpp_id, p.spacecraft_id, p.start_time,
-    case
-      when pass.end_time - pass.start_time > (select r.target_plan_duration from tgu.settings r)
-        then least(pass.end_time, p.start_time + '15 minutes')
-      else pass.end_time
-    end as end_time
-  from tgu.planned_plan p, tgu.upload_pass(p.spacecraft_id, p.kpp_id, p.start_time) pass
-  where p.end_time > core.now() and p.start_time < (select core.now() + '24 hours') and (p.is_planned or p.is_committed)
+  select c.kpp_id, c.spacecraft_id, c.contact_start as start_time, c.contact_end as end_time
+  from tgu.held_contact c
+  where c.end_time > core.now() and c.contact_start < (select core.now() + '24 hours')
+    and c.kpp_id not in (select s.kpp_id from tgu.station s)
 ), marked as (
   select u.*, u.start_time >= max(u.end_time) over (
     partition by u.kpp_id order by u.start_time, u.spacecraft_id rows between unbounded preceding and 1 preceding
@@ -128,14 +133,12 @@ group by n.kpp_id, n.busy_period
 having count(distinct n.spacecraft_id) > 1 and max(n.end_time) > (select core.now())
 order by 2, 1;
 comment on view tgu.station_conflicts is
-  'Periods of the next 24 hours in which uploads through one station overlap. An upload lasts from its plan''s start '
-  'to the end of its pass, or 15 minutes in a constant view.';
+  'Periods of the next 24 hours in which contacts overlap at a station that nobody has described.';
 comment on column tgu.station_conflicts.spacecraft is 'The first four, in order of start.';
 
 revoke all on all routines in schema tgu from public;
 grant execute on function tgu.due_at to tgu_reader;
-grant select on tgu.schedule_end, tgu.schedule, tgu.fleet, tgu.passes, tgu.history, tgu.gaps, tgu.station_conflicts
-  to tgu_reader;
+grant select on tgu.schedule_end, tgu.schedule, tgu.fleet, tgu.passes, tgu.history, tgu.gaps, tgu.station_conflicts,
+  tgu.usable_passes to tgu_reader;
 
 commit;
--- DELETE THIS LINE at the first edit of tgu/views: sqitch refuses two equal scripts.

@@ -1,3 +1,5 @@
 from tgu_bridge.cli import main
 
-main(prog_name="tgu")
+# The process that plans the fleet imports this module too.
+if __name__ == "__main__":
+    main(prog_name="tgu")

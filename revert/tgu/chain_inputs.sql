@@ -1,6 +1,9 @@
 -- What the chain calculation is given.
 begin;
 
+drop function tgu.claim_rebuilds, tgu.chain_inputs, tgu.rebuild_inputs, tgu.inputs_for, tgu.holes,
+  tgu.committed_plans_in;
+
 create or replace view tgu.plan_recalculation_job as
 select j.key collate "default" as spacecraft_id, j.status, j.reason,
   j.locked_by, j.locked_until, j.attempts, j.requested_at, j.updated_at, j.last_error
@@ -17,6 +20,14 @@ cross join lateral (
   where p.plan_id = coalesce(s.active_plan_id, s.current_base_plan_id) limit 1) p;
 comment on view tgu.committed_end is
   'Where each spacecraft''s latest committed plan ends, which is where its chain begins.';
+
+create type tgu.chain_input as (
+  key text, lease uuid, lease_seconds integer, alone boolean, revision bigint, now timestamptz,
+  target interval, delta interval, lead interval, tolerance interval,
+  pass_kpp_ids text[], pass_starts timestamptz[], pass_ends timestamptz[],
+  planned_starts timestamptz[], planned_ends timestamptz[], planned_kpp_ids text[], planned_end_kpp_ids text[],
+  first_is_reopened boolean, spent_starts timestamptz[], committed_end timestamptz, committed_end_kpp_id text,
+  stations_out text[]);
 
 -- One statement, so the revision belongs to exactly these inputs.
 create or replace function tgu.inputs_for(p_claims core.claim[]) returns setof tgu.chain_input
@@ -89,6 +100,8 @@ begin
   return query select * from tgu.inputs_for(v_claims);
 end $$;
 comment on function tgu.claim_rebuilds is 'Leases REBUILD jobs, each with all that its calculation needs.';
+
+drop view tgu.last_committed_plan;
 
 revoke all on all routines in schema tgu from public;
 grant select on tgu.plan_recalculation_job, tgu.committed_end to tgu_reader;

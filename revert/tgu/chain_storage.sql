@@ -1,6 +1,9 @@
 -- Storing a calculated chain.
 begin;
 
+drop function tgu.read_chains, tgu.replace_chains, tgu.unbookable_contacts, tgu.waiting_links;
+comment on function tgu.is_sound_chain is null;
+
 create or replace function tgu.is_sound_chain(p_spacecraft_id text, p_links tgu.link[]) returns boolean
 language plpgsql stable as $$
 begin

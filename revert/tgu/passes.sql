@@ -1,6 +1,8 @@
 -- Which stored passes can carry an upload.
 begin;
 
+drop function tgu.contact_trouble, tgu.usable_passes_of, tgu.downtime_of, tgu.usable_parts, tgu.parts_lasting;
+
 create or replace view tgu.outage_in_force as
 select o.outage_id, o.kpp_id, tstzrange(o.begins_at, o.ends_at) as during
 from tgu.station_outage o
@@ -68,6 +70,8 @@ end $$;
 comment on function tgu.review_committed_plans is
   'Flags the committed plans of these locked spacecraft that can no longer be uploaded, '
   'and unflags those that can again.';
+
+drop function tgu.is_on_pass;
 
 revoke all on all routines in schema tgu from public;
 grant select on tgu.outage_in_force to tgu_reader;

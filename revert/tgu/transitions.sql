@@ -1,3 +1,16 @@
 begin;
 
+create or replace function tgu.plan_may_become(p_from text) returns text[]
+language sql immutable parallel safe
+return case coalesce(p_from, 'new')
+  when 'new'              then '{PLANNED, ACCEPTED}'::text[]
+  when 'PLANNED'          then '{ISSUING, SUPERSEDED, EXPIRED}'
+  when 'SUPERSEDED'       then '{PLANNED}'
+  when 'ISSUING'          then '{WAITING_DECISION, START_AMBIGUOUS, ACCEPTED, PLANNED, EXPIRED, SUPERSEDED}'
+  when 'START_AMBIGUOUS'  then '{WAITING_DECISION, ACCEPTED, PLANNED, EXPIRED, SUPERSEDED}'
+  when 'WAITING_DECISION' then '{ACCEPTED, PLANNED, EXPIRED, SUPERSEDED}'
+  when 'ACCEPTED'         then '{REJECTED}'
+  else '{}'
+end;
+
 commit;

@@ -2,6 +2,8 @@
 -- core.now() stands bare where it bounds an index scan, and in a subquery, to be read once, everywhere else.
 begin;
 
+drop view tgu.usable_passes;
+
 create or replace view tgu.schedule_end as
 select c.spacecraft_id, coalesce(
   (select p.end_time from tgu.planned_plan p

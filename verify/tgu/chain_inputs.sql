@@ -1,6 +1,9 @@
 select 'tgu.plan_recalculation_job'::regclass;
+select 'tgu.last_committed_plan'::regclass;
 select 'tgu.committed_end'::regclass;
-select 'tgu.chain_input'::regtype;
-select 'tgu.inputs_for(core.claim[])'::regprocedure;
-select 'tgu.chain_inputs(text)'::regprocedure;
-select 'tgu.claim_rebuilds(text, integer)'::regprocedure;
+select 'tgu.committed_plans_in'::regproc;
+select 'tgu.holes'::regproc;
+select 'tgu.inputs_for'::regproc;
+select 'tgu.rebuild_inputs'::regproc;
+select 'tgu.chain_inputs'::regproc;
+select 'tgu.claim_rebuilds'::regproc;

@@ -1,5 +1,6 @@
-select 'tgu.link'::regtype;
-select 'tgu.calculated_chain'::regtype;
-select 'tgu.is_sound_chain(text, tgu.link[])'::regprocedure;
-select 'tgu.replace_chain(text, tgu.link[])'::regprocedure;
-select 'tgu.store_chains(jsonb)'::regprocedure;
+select 'tgu.waiting_links'::regproc;
+select 'tgu.is_sound_chain'::regproc;
+select 'tgu.unbookable_contacts'::regproc;
+select 'tgu.replace_chains'::regproc;
+select 'tgu.read_chains'::regproc;
+select 'tgu.store_chains'::regproc;

@@ -1,4 +1,9 @@
 select 'tgu.outage_in_force'::regclass;
-select 'tgu.usable_parts(text, timestamptz, timestamptz)'::regprocedure;
-select 'tgu.upload_pass(text, text, timestamptz)'::regprocedure;
-select 'tgu.review_committed_plans(text[])'::regprocedure;
+select 'tgu.parts_lasting'::regproc;
+select 'tgu.usable_parts'::regproc;
+select 'tgu.downtime_of'::regproc;
+select 'tgu.usable_passes_of'::regproc;
+select 'tgu.is_on_pass'::regproc;
+select 'tgu.upload_pass'::regproc;
+select 'tgu.contact_trouble'::regproc;
+select 'tgu.review_committed_plans'::regproc;

@@ -1,1 +1,3 @@
-select;
+select 'tgu.contact'::regtype;
+select 'tgu.planning_input'::regtype;
+select (null::tgu.link).contact_end;

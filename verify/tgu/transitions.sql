@@ -1,1 +1,1 @@
-select;
+select 1 / ('PLANNED' = any (tgu.plan_may_become('ACCEPTED')))::integer;

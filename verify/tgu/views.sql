@@ -6,3 +6,4 @@ select 'tgu.passes'::regclass;
 select 'tgu.history'::regclass;
 select 'tgu.gaps'::regclass;
 select 'tgu.station_conflicts'::regclass;
+select 'tgu.usable_passes'::regclass;

@@ -17,6 +17,7 @@ from tgu_bridge.errors import UserError
 from tgu_bridge.http.app import API_ROUTERS, Server, api_database, bind, create_app, monitoring_database
 from tgu_bridge.liveness import Liveness
 from tgu_bridge.pod.consumer import TopicConsumer
+from tgu_bridge.pod.fleet import fleet_job
 from tgu_bridge.pod.heartbeat import beat, wait_for_schema
 from tgu_bridge.pod.issuer import Issuer
 from tgu_bridge.pod.jobs import JobKind, JobWorker
@@ -135,6 +136,7 @@ class Pod(AsyncExitStack):
             loops["refresh"] = worker(refresh_job(await self.open_ballistics()))
         if "rebuild" in self.roles:
             loops["rebuild"] = worker(rebuild_job())
+            loops["fleet"] = worker(fleet_job())
         if "issue" in self.roles:
             loops["issue"] = (await self.open_issuer()).run
             if (zeebe := load(ZeebeSettings)).camunda_url:

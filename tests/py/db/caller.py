@@ -5,11 +5,17 @@ from datetime import UTC, datetime, timedelta
 import psycopg
 
 from tgu_bridge.db.connection import as_jsonb
-from tgu_bridge.pod.rebuild import calculated_chain
+from tgu_bridge.pod.fleet import improve
+from tgu_bridge.pod.rebuild import Rebuilder
 
 MIDNIGHT = datetime(2026, 3, 1, tzinfo=UTC)
 ORBIT = timedelta(minutes=95)
-CLAIM_FUNCTIONS = {"SYNC": "tgu.claim_syncs", "REFRESH": "tgu.claim_refreshes", "REBUILD": "tgu.claim_rebuilds"}
+CLAIM_FUNCTIONS = {
+    "SYNC": "tgu.claim_syncs",
+    "REFRESH": "tgu.claim_refreshes",
+    "REBUILD": "tgu.claim_rebuilds",
+    "FLEET": "tgu.claim_fleet",
+}
 
 
 def fetched_passes(claim, drift):
@@ -39,6 +45,7 @@ class Caller:
         self.connection = connection
         self.fleet = fleet
         self.drift = timedelta(0)
+        self.fleet_inputs = {}
 
     def rows(self, query, *parameters):
         cursor = self.connection.execute(query, parameters or None)
@@ -62,7 +69,13 @@ class Caller:
         return True
 
     def claim(self, kind, limit=100):
-        return self.call(CLAIM_FUNCTIONS[kind], "pod", limit)
+        claims = self.call(CLAIM_FUNCTIONS[kind], "pod", limit)
+        if kind == "REBUILD":
+            # So that any of them can be finished without the first.
+            return [claim._replace(network=claims[0].network) for claim in claims]
+        if kind == "FLEET":
+            self.fleet_inputs |= {claim.lease: self.call("tgu.fleet_inputs", claim.spacecraft_ids) for claim in claims}
+        return claims
 
     def finish(self, kind, claims):
         if kind == "SYNC":
@@ -70,8 +83,12 @@ class Caller:
                 self.call("tgu.apply_fleet", claim.lease, as_jsonb([{"norad_id": int(id_)} for id_ in self.fleet]))
         elif kind == "REFRESH":
             self.call("tgu.store_passes", as_jsonb([fetched_passes(claim, self.drift) for claim in claims]))
+        elif kind == "REBUILD":
+            rebuilder, batch = Rebuilder(), [*claims[:1], *(claim._replace(network=None) for claim in claims[1:])]
+            self.call("tgu.store_chains", as_jsonb([rebuilder.chain(claim) for claim in batch]))
         else:
-            self.call("tgu.store_chains", as_jsonb([calculated_chain(claim) for claim in claims]))
+            for claim in claims:
+                self.call("tgu.store_fleet", claim.lease, as_jsonb(improve(self.fleet_inputs[claim.lease]).chains))
 
     def handle_lease(self, function, kind, claims, *more):
         self.call(function, kind, [claim.key for claim in claims], [claim.lease for claim in claims], *more)

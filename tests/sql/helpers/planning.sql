@@ -34,7 +34,8 @@ end;
 create function test.links(p_boundaries interval[]) returns tgu.link[]
 language sql
 return array(
-  select (test.at(p_boundaries[i]), test.at(p_boundaries[i + 1]), 'A', 'A')::tgu.link
+  select (test.at(p_boundaries[i]), test.at(p_boundaries[i + 1]), 'A', 'A',
+    test.at(p_boundaries[i]), test.at(p_boundaries[i] + '10 min'))::tgu.link
   from generate_series(1, cardinality(p_boundaries) - 1) i);
 
 -- Finishes every pending rebuild with the chain through these boundaries.

@@ -38,7 +38,7 @@ select set_eq($q$select pg_temp.allowed('tgu.planned_plan', 'tgu.plan_status', $
   'ISSUING: PLANNED WAITING_DECISION START_AMBIGUOUS ACCEPTED SUPERSEDED EXPIRED',
   'START_AMBIGUOUS: PLANNED WAITING_DECISION ACCEPTED SUPERSEDED EXPIRED',
   'WAITING_DECISION: PLANNED ACCEPTED SUPERSEDED EXPIRED',
-  'ACCEPTED: REJECTED', 'REJECTED:', 'EXPIRED:'], 'of plans');
+  'ACCEPTED: PLANNED REJECTED', 'REJECTED:', 'EXPIRED:'], 'of plans');
 select set_eq($q$select pg_temp.allowed('tgu.plan_issue_attempt', 'tgu.attempt_status', 'true',
   $$finished_at = case when %4$L in ('ACCEPTED', 'REJECTED', 'FAILED') then now() end$$)$q$, array[
   'STARTING: STARTED AMBIGUOUS ACCEPTED REJECTED FAILED',

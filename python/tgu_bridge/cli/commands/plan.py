@@ -75,14 +75,14 @@ def command(
 def _stored_situation(spacecraft: str) -> tuple[Situation, Rules]:
     # Imported here so that planning a file need not load the database driver.
     from tgu_bridge.db.session import in_session
-    from tgu_bridge.pod.rebuild import read_inputs
+    from tgu_bridge.pod.planning_inputs import read_spacecraft
 
     found = in_session(lambda session: session.call("tgu.chain_inputs", spacecraft))
     if not found:
         raise UserError(f"there is no spacecraft {spacecraft!r}")
     if stations := sorted(set(found[0].stations_out)):
         click.echo(f"Passes during the outages of {', '.join(map(repr, stations))} are left out.", err=True)
-    return read_inputs(found[0])
+    return read_spacecraft(found[0])[1:]
 
 
 def _read_situation(file: BinaryIO, now: str | None) -> Situation:
