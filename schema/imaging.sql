@@ -216,6 +216,7 @@ comment on column imaging.request_cell.coverage_percent is
 create table imaging.request_recheck (
   request_id uuid not null,
   until_xid xid8,
+  checked_at timestamp with time zone,
   constraint request_recheck_pkey PRIMARY KEY (request_id),
   constraint request_recheck_request_id_fkey FOREIGN KEY (request_id) REFERENCES imaging.request(request_id)
 );

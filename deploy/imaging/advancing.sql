@@ -14,29 +14,45 @@ comment on function imaging.is_behind is 'A request has missed a route, or a cor
 
 -- Two transactions may store a route and reopen a request at once, and neither sees the other. A lock between them
 -- would let one that is left open stop all matching, so the request is checked again afterwards instead.
+create or replace function imaging.recheck_requests(p_limit integer) returns uuid[]
+language plpgsql as $$
+declare
+  v_behind uuid[];
+begin
+  with due as materialized (
+    select c.request_id, c.until_xid from imaging.request_recheck c
+    order by c.checked_at nulls first
+    limit p_limit
+    for update skip locked),
+  checked as materialized (
+    select d.request_id, imaging.is_behind(d.request_id) as is_behind,
+           (d.until_xid < pg_snapshot_xmin(pg_current_snapshot())) is true as has_seen_all
+    from due d),
+  done as (
+    delete from imaging.request_recheck c using checked k
+    where c.request_id = k.request_id and k.has_seen_all and not k.is_behind),
+  to_repeat as (
+    update imaging.request_recheck c
+    set checked_at = core.now(), until_xid = coalesce(c.until_xid, pg_current_xact_id())
+    from checked k
+    where c.request_id = k.request_id and not k.has_seen_all)
+  select array_agg(k.request_id) into v_behind from checked k where k.is_behind;
+  return v_behind;
+end $$;
+comment on function imaging.recheck_requests is
+  'Looks at requests that were lately reworked, and returns those behind.';
+
 create or replace function imaging.lock_requests_behind(p_limit integer) returns uuid[]
 language plpgsql as $$
 declare
   v_assumed constant text[] := (select s.assumed_limits from imaging.settings s);
+  -- A look costs about a tenth of a rework.
+  v_behind  constant uuid[] := imaging.recheck_requests(10 * p_limit) || array(
+    select m.request_id from imaging.request_route_match m
+    where m.awaited <> '{}' and not m.is_moot and m.awaited && v_assumed);
 begin
-  update imaging.request_recheck c set until_xid = pg_current_xact_id()
-  where c.request_id = any (array(
-    select fresh.request_id from imaging.request_recheck fresh where fresh.until_xid is null for update skip locked));
-
-  delete from imaging.request_recheck c
-  where c.request_id = any (array(
-    select done.request_id from imaging.request_recheck done
-    where done.until_xid < pg_snapshot_xmin(pg_current_snapshot()) and not imaging.is_behind(done.request_id)
-    for update skip locked));
-
   return array(
-    select r.request_id
-    from imaging.request r
-    where r.request_id = any (array(
-      select c.request_id from imaging.request_recheck c where imaging.is_behind(c.request_id)
-      union
-      select m.request_id from imaging.request_route_match m
-      where m.awaited <> '{}' and not m.is_moot and m.awaited && v_assumed))
+    select r.request_id from imaging.request r where r.request_id = any (v_behind)
     limit p_limit
     for no key update skip locked);
 end $$;

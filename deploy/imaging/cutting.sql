@@ -82,7 +82,7 @@ begin
     from imaging.in_layers(p_hits) layer (hits), imaging.cut_tiles(layer.hits) c
     group by c.request_id, c.turn),
   running as (
-    select c.route_id, c.request_id, c.original, c.applied, original.km2 as original_km2,
+    select c.turn, c.route_id, c.request_id, c.original, c.applied, original.km2 as original_km2,
            (row_number() over w)::integer as place, (sum(c.piece_change) over w)::integer as piece_change,
            sum(case when c.applied = c.original then original.km2
                     else (select m.km2 from imaging.measure(c.applied) m) end) over w as applied_km2
@@ -90,7 +90,7 @@ begin
     window w as (partition by c.request_id order by c.turn rows unbounded preceding))
   select c.route_id, c.request_id, c.place, c.original, c.applied, c.original_km2,
          lag(imaging.remaining_after(r, c.applied_km2, c.piece_change), 1, r.remaining_km2)
-           over (partition by c.request_id order by c.place),
+           over (partition by c.request_id order by c.turn),
          imaging.remaining_after(r, c.applied_km2, c.piece_change), r.piece_count + c.piece_change
   from running c
   join imaging.request r using (request_id);

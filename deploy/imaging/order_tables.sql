@@ -55,7 +55,8 @@ window w as (partition by r.request_id order by s.status);
 
 create table imaging.request_recheck (
   request_id uuid primary key references imaging.request,
-  until_xid  xid8
+  until_xid  xid8,
+  checked_at timestamptz
 );
 comment on table imaging.request_recheck is
   'Requests that were worked out again, and could not see the routes that other transactions were storing meanwhile.';

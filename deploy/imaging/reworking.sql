@@ -40,7 +40,7 @@ language plpgsql set search_path from current as $$
 begin
   return query
   with checked as materialized (
-    select m.route_id, route.version, route.retracted_at is not null as retracted,
+    select m.ctid as place, m.route_id, route.version, route.retracted_at is not null as retracted,
            route.footprint_version > m.route_version as moved,
            m.counts and m.awaited = '{}' as was_fit, m.applied_intersection is not null as had_credit,
            case
@@ -69,7 +69,7 @@ begin
         applied_km2 = case when j.is_fit and not j.moved then m.applied_km2 else 0 end,
         applied_intersection = case when j.is_fit and not j.moved then m.applied_intersection end
     from judged j
-    where m.request_id = p_request_id and m.route_id = j.route_id)
+    where m.ctid = j.place)
   select j.route_id, j.had_credit
   from judged j
   where j.moved or (j.is_fit and not j.was_fit) or (j.had_credit and not j.is_fit);
@@ -115,9 +115,9 @@ declare
       select t.tile_no from imaging.area_tile t
       where t.request_id = p_request_id and st_intersects(route.footprint, t.shape)
     ), m.counts and m.awaited = '{}')::imaging.hit
-    from (select distinct unnest(p_route_ids) as route_id) wanted
-    join imaging.request_route_match m on m.route_id = wanted.route_id and m.request_id = p_request_id
-    join imaging.route route on route.route_id = m.route_id);
+    from imaging.request_route_match m
+    join imaging.route route using (route_id)
+    where m.request_id = p_request_id and m.route_id = any (p_route_ids));
 begin
   with cut as materialized (
     select * from imaging.cut_requests(v_hits)),
@@ -180,7 +180,7 @@ begin
     perform imaging.place_on_grid(p_request_id);
   end if;
   insert into imaging.request_recheck (request_id) values (p_request_id)
-  on conflict (request_id) do update set until_xid = null;
+  on conflict (request_id) do update set until_xid = null, checked_at = null;
   return imaging.record_statuses(array[p_request_id], p_cause);
 end $$;
 comment on function imaging.rework(uuid, text, boolean) is

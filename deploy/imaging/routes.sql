@@ -77,13 +77,18 @@ create or replace function imaging.requests_concerned(p_route_ids text[])
 returns table (request_id uuid, route_id text)
 language sql stable
 begin atomic
+  with met as materialized (
+    select a.request_id, route.route_id
+    from imaging.route route
+    join imaging.request_area a on st_intersects(route.footprint, a.area)
+    where route.route_id = any (p_route_ids) and route.retracted_at is null)
   select m.request_id, m.route_id from imaging.request_route_match m where m.route_id = any (p_route_ids)
   union
-  select r.request_id, route.route_id
-  from imaging.route route
-  join imaging.request_area a on st_intersects(route.footprint, a.area)
+  select met.request_id, met.route_id
+  from met
   join imaging.request r using (request_id)
-  where route.route_id = any (p_route_ids) and route.retracted_at is null and r.status <> 'DELETED'
+  join imaging.route route using (route_id)
+  where r.status <> 'DELETED'
     and imaging.came_in_time(r, route, (select s.late_passport_window from imaging.settings s));
 end;
 comment on function imaging.requests_concerned is
@@ -117,9 +122,9 @@ begin
     for v_request in
       select c.request_id, string_agg(c.route_id, ', ' order by c.route_id) as route_ids
       from imaging.requests_concerned(v_revised) c
-      where c.request_id = any (v_others)
       group by c.request_id
     loop
+      continue when v_request.request_id <> all (v_others);  -- created since the locks were taken
       v_events := v_events || imaging.rework(v_request.request_id, format('route %s was revised', v_request.route_ids));
       v_others := array_remove(v_others, v_request.request_id);
     end loop;
