@@ -1,3 +1,5 @@
 begin;
 
+drop function ops.booking_breaches;
+
 commit;

@@ -1,3 +1,5 @@
 begin;
 
+drop view ops.station_finding;
+
 commit;

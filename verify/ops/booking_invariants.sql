@@ -1,1 +1,1 @@
-select;
+select 'ops.booking_breaches'::regproc;

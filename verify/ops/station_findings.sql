@@ -1,1 +1,1 @@
-select;
+select 'ops.station_finding'::regclass;
