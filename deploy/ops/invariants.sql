@@ -2,8 +2,6 @@
 -- This checks them again from the data alone, and those that no constraint can state.
 begin;
 
-create type ops.breach as (invariant text, subject text, detail text);
-
 create or replace function ops.planning_breaches() returns setof ops.breach
 language sql stable
 begin atomic
@@ -104,3 +102,4 @@ revoke all on all routines in schema ops from public;
 grant execute on function ops.check_invariants to tgu_reader;
 
 commit;
+-- DELETE THIS LINE at the first edit of ops/invariants: sqitch refuses two equal scripts.

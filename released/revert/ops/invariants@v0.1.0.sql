@@ -1,0 +1,8 @@
+begin;
+
+drop function ops.check_invariants;
+drop function ops.job_breaches;
+drop function ops.planning_breaches;
+drop type ops.breach;
+
+commit;
