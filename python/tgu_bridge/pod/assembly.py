@@ -18,6 +18,7 @@ from tgu_bridge.http.app import API_ROUTERS, Server, api_database, bind, create_
 from tgu_bridge.liveness import Liveness
 from tgu_bridge.pod.consumer import TopicConsumer
 from tgu_bridge.pod.fleet import fleet_job
+from tgu_bridge.pod.forecast import forecast_job
 from tgu_bridge.pod.heartbeat import beat, wait_for_schema
 from tgu_bridge.pod.issuer import Issuer
 from tgu_bridge.pod.jobs import JobKind, JobWorker
@@ -34,6 +35,7 @@ from tgu_bridge.services.ballistics import Ballistics
 from tgu_bridge.services.camunda import Camunda
 from tgu_bridge.services.kafka import check_properties
 from tgu_bridge.services.nsi import Nsi
+from tgu_bridge.services.opportunities import Opportunities
 from tgu_bridge.services.zeebe import Zeebe
 from tgu_bridge.settings import (
     BallisticsSettings,
@@ -41,6 +43,7 @@ from tgu_bridge.settings import (
     HttpSettings,
     KafkaSettings,
     NsiSettings,
+    OpportunitiesSettings,
     ZeebeSettings,
     load,
 )
@@ -62,6 +65,7 @@ def check_settings(roles: Sequence[str]) -> None:
         DatabaseSettings: True,
         NsiSettings: "sync" in roles,
         BallisticsSettings: "refresh" in roles,
+        OpportunitiesSettings: "forecast" in roles,
         KafkaSettings: any(role in roles for role in KAFKA_ROLES),
         ZeebeSettings: "issue" in roles,
         HttpSettings: True,
@@ -82,7 +86,10 @@ class Pod(AsyncExitStack):
     def __init__(self, roles: Sequence[str]) -> None:
         super().__init__()
         check_settings(roles)
-        self.roles = roles
+        can_forecast = "forecast" in roles and load(OpportunitiesSettings).opportunities_url
+        self.roles = [role for role in roles if role != "forecast" or can_forecast]
+        if not self.roles:
+            raise UserError("TGU_OPPORTUNITIES_URL: not set")
         self.id = f"{socket.gethostname()[:50]}-{secrets.token_hex(3)}"
         self.settings = load(DatabaseSettings)
         self.wakeups = Wakeups(self.settings.poll_seconds)
@@ -141,6 +148,9 @@ class Pod(AsyncExitStack):
             loops["issue"] = (await self.open_issuer()).run
             if (zeebe := load(ZeebeSettings)).camunda_url:
                 loops["lookup"] = worker(lookup_job(await self.enter_async_context(Camunda(zeebe))))
+        if "forecast" in self.roles:
+            service = await self.enter_async_context(Opportunities(load(OpportunitiesSettings)))
+            loops["forecast"] = worker(forecast_job(service))
         if "outbox" in self.roles:
             loops["outbox"] = Relay(load(KafkaSettings), self.database, self.wakeups, self.id).run
         for inbound in INBOUND:
