@@ -25,7 +25,7 @@ begin
   end if;
 
   perform tgu.forget_unlisted(p_limit);
-  return tgu.prune_plans(v_before, p_limit);
+  return greatest(tgu.prune_plans(v_before, p_limit), imaging.prune_routes(p_limit));
 end $$;
 
 create or replace function ops.run_step(p_step ops.step) returns boolean
