@@ -16,7 +16,8 @@ language sql immutable parallel safe
 return imaging.km2_under_edge(radians(st_xmax(p_box) - st_xmin(p_box)), radians(st_ymax(p_box)), 0)
   - imaging.km2_under_edge(radians(st_xmax(p_box) - st_xmin(p_box)), radians(st_ymin(p_box)), 0);
 
--- Each "offset 0" keeps the planner from copying a costly expression to every place that uses it.
+-- Clipping to a box is twice as fast as an intersection, but goes wrong where a vertex lies on the box. So each cell is
+-- shrunk by an odd few micrometres. Each "offset 0" keeps the planner from copying a costly expression.
 create or replace function imaging.cells_under(p_tile geometry, p_size double precision)
 returns table (cell_row integer, cell_column integer, share double precision)
 language sql immutable parallel safe rows 2
@@ -24,21 +25,20 @@ begin atomic
   select c.y, c.x, c.share
   from (
     select y, x, case
-      when t.south = t.north and t.west = t.east then (select m.km2 from imaging.measure(p_tile) m) / cell.km2
-      when st_containsproperly(p_tile, cell.outline) then 1
-      when st_intersects(p_tile, cell.outline) then (
-        select m.km2 from imaging.measure(st_collectionextract(st_intersection(p_tile, cell.outline), 3)) m) / cell.km2
+      when st_containsproperly(p_tile, cell.inside) then 1
+      else (select m.km2 from imaging.measure(st_clipbybox2d(p_tile, cell.inside)) m)
+        / nullif(imaging.box_km2(cell.inside), 0)
     end as share
     from (
-      select floor((st_ymin(p_tile) + 90) / p_size)::integer, ceil((st_ymax(p_tile) + 90) / p_size)::integer - 1,
-             floor((st_xmin(p_tile) + 180) / p_size)::integer, ceil((st_xmax(p_tile) + 180) / p_size)::integer - 1
-      offset 0) t (south, north, west, east)
-    cross join lateral (select generate_series(t.south, t.north) as y) cell_rows
-    cross join lateral (select generate_series(t.west, t.east) as x) cell_columns
+      select generate_series(
+        floor((st_ymin(p_tile) + 90) / p_size)::integer, ceil((st_ymax(p_tile) + 90) / p_size)::integer - 1) as y
+    ) cell_rows
+    cross join (
+      select generate_series(
+        floor((st_xmin(p_tile) + 180) / p_size)::integer, ceil((st_xmax(p_tile) + 180) / p_size)::integer - 1) as x
+    ) cell_columns
     cross join lateral (
-      select o.outline, nullif(imaging.box_km2(o.outline), 0) as km2
-      from (select imaging.cell_outline(y, x, p_size) as outline offset 0) o
-      offset 0) cell
+      select st_expand(imaging.cell_outline(y, x, p_size), -1.2345e-11, -2.3456e-11) as inside offset 0) cell
     offset 0) c
   where c.share > 1e-13;
 end;

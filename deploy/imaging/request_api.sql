@@ -75,6 +75,9 @@ begin
     perform imaging.refuse('body', 'must name something to change');
   end if;
   v_limits := imaging.limits_in(p_body, (imaging.lock_request(p_id)).survey_type);
+  if v_limits = 'null' then
+    perform imaging.refuse('body', 'cannot remove a whole group of limits: give a null for each one');
+  end if;
   perform imaging.change_request(
     p_id, (p_body ->> 'endDateTime')::timestamptz, (p_body ->> 'importance')::double precision,
     name => p_body ->> 'name',

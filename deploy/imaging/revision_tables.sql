@@ -21,7 +21,8 @@ alter type imaging.passport add attribute edges text, add attribute revision int
   add attribute polarization text;
 
 create sequence imaging.arrival_no;
-comment on sequence imaging.arrival_no is 'Tells which came first of a route and a request that bear the same time.';
+comment on sequence imaging.arrival_no is
+  'Tells which came first of a route and a request, even if the clock steps back. Rows of release 0.1.0 have 0.';
 
 alter table imaging.route
   add edges             text constraint edges_are_geodesic_or_planar check (edges in ('geodesic', 'planar')),

@@ -6,7 +6,7 @@ create or replace function imaging.came_in_time(
   p_request imaging.request, p_route imaging.route, p_late_window interval) returns boolean
 language sql stable
 return imaging.is_in_window(p_request, p_route) and case
-  when ((p_route).received_at, (p_route).arrival_no) < ((p_request).created_at, (p_request).arrival_no)
+  when ((p_route).arrival_no, (p_route).received_at) < ((p_request).arrival_no, (p_request).created_at)
     then (p_request).use_archive
   else (p_route).received_at <= (p_request).ends_at + p_late_window
 end;

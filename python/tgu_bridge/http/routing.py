@@ -10,6 +10,7 @@ from psycopg.abc import Buffer
 from psycopg.adapt import Loader
 from psycopg.pq import Format
 from pydantic import Field
+from starlette.requests import ClientDisconnect
 
 from tgu_bridge.db.connection import Database
 from tgu_bridge.errors import BadInput
@@ -36,6 +37,12 @@ class JsonAsIs(Loader):
 
 
 class WireRequest(Request):
+    async def body(self) -> bytes:
+        try:
+            return await super().body()
+        except ClientDisconnect:
+            raise HTTPException(400, "body: the connection closed before its end") from None
+
     async def json(self) -> Any:
         if not hasattr(self, "parsed"):
             try:

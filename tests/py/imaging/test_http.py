@@ -123,6 +123,7 @@ def test_a_limit_is_changed_and_removed_and_the_history_says_so(api, shared_db):
     path = f"/requests/{order(api, optics={'maxCloudCover': 20, 'minSunAngle': 5})['id']}"
     shared_db.run("select imaging.apply_route('r', test.strip(0, 1), core.now(), core.now(), cloud_cover => 50)")
     assert api.patch(path, json={"optics": {"maxCloudCover": 30}}).json()["coveragePercent"] == 0
+    assert api.patch(path, json={"optics": None}).status_code == 422
 
     changed = api.patch(path, json={"optics": {"maxCloudCover": None}, "coverageRequiredPercent": 50}).json()
     assert (changed["status"], changed["optics"]) == ("COMPLETED", {"minSunAngle": 5})
