@@ -5,7 +5,7 @@ groups:
     rules:
       - alert: TguPlansAtRisk
         expr: >-
-          max by (job, kind) (tgu_attention{kind=~"NO_POD|STALE_TICK|AMBIGUOUS_START|SILENT_ATTEMPT|OVERDUE_PLAN|REPEATED_REFUSALS|PASS_GONE|OUTAGE_HITS_PLAN|CONTRADICTING_DECISION|CONTRADICTING_REPORT|SCHEDULE_ENDING"})
+          max by (job, kind) (tgu_attention{kind=~"NO_POD|BLOCKED|CONSUMER_STUCK|MESSAGES_LOST|STALE_TICK|AMBIGUOUS_START|SILENT_ATTEMPT|OVERDUE_PLAN|REPEATED_REFUSALS|PASS_GONE|OUTAGE_HITS_PLAN|CONTRADICTING_DECISION|CONTRADICTING_REPORT|SCHEDULE_ENDING"})
           > 0
         for: 1m
         labels: {severity: critical}
@@ -66,7 +66,7 @@ groups:
           runbook: "docs/runbook.md#work-is-piling-up"
 
       - alert: TguConsumerLagging
-        expr: sum by (job, topic) (tgu_consumer_lag_messages) > 1000
+        expr: max by (job, topic) (tgu_consumer_lag_messages) > 1000
         for: 10m
         labels: {severity: warning}
         annotations:

@@ -76,8 +76,8 @@ tests:
       - {series: 'tgu_issue_lateness_seconds_bucket{job="tgu",le="300.0"}', values: '0+2x40'}
       - {series: 'tgu_issue_lateness_seconds_bucket{job="tgu",le="+Inf"}', values: '0+2x40'}
       - {series: 'tgu_oldest_job_age_seconds{job="tgu",kind="REBUILD"}', values: '0+60x50'}
-      - {series: 'tgu_consumer_lag_messages{job="tgu",instance="a",topic="routes"}', values: '600x20'}
-      - {series: 'tgu_consumer_lag_messages{job="tgu",instance="b",topic="routes"}', values: '600x20'}
+      - {series: 'tgu_consumer_lag_messages{job="tgu",instance="a",topic="routes"}', values: '1200x20'}
+      - {series: 'tgu_consumer_lag_messages{job="tgu",instance="b",topic="routes"}', values: '1200x20'}
     alert_rule_test:
       - eval_time: 35m
         alertname: TguIssuingLate

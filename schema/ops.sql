@@ -2,6 +2,8 @@
 
 create type ops.attention_kind as enum (
   'NO_POD',
+  'BLOCKED',
+  'CONSUMER_STUCK',
   'STALE_TICK',
   'AMBIGUOUS_START',
   'SILENT_ATTEMPT',
@@ -11,6 +13,7 @@ create type ops.attention_kind as enum (
   'OUTAGE_HITS_PLAN',
   'CONTRADICTING_DECISION',
   'CONTRADICTING_REPORT',
+  'MESSAGES_LOST',
   'FAILED_JOB',
   'STALE_PASSES',
   'SCHEDULE_ENDING',

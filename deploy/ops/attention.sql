@@ -18,9 +18,11 @@ begin atomic
   union all select * from ops.imaging_finding
   union all select * from ops.forecast_finding
   union all select * from ops.flag_finding
+  union all select * from ops.stall_finding
   union all select * from ops.liveness_finding;
 end;
-comment on function ops.findings is 'The rows of ops.attention one by one, with no flood folded.';
+comment on function ops.findings is
+  'The rows of ops.attention one by one. Only floods of events and dead letters are folded.';
 
 create or replace view ops.attention as
 select f.kind,

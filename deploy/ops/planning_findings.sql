@@ -8,6 +8,9 @@ select f.kind, a.attempt_id::text as subject, d.since, tgu.cutoff(p.contact_star
   case
     when a.incident is not null and a.instance_state <> 'TERMINATED'
       then '-- Resolve the incident in Operate, and the process goes on to its decision. Or cancel the instance there.'
+    when exists (select from ops.stuck_consumer c where c.role = 'decisions')
+      or not exists (select from ops.live_pod pod where 'decisions' = any (pod.roles))
+      then '-- Its decision may be waiting in Kafka, where no pod is reading. Mend CONSUMER_STUCK or NO_POD first.'
     else format('select tgu.resolve_attempt(%L, %L, ''<why>'');', a.attempt_id, f.resolution)
   end as remedy, null as remedy_for_all
 from tgu.attempt_in_doubt d,

@@ -10,5 +10,5 @@ ISSUE_LATENESS = Histogram(
 STARTS = Counter("tgu_starts", "Calls to start a process, by what became of the attempt.", ["outcome"])
 JOBS = Counter("tgu_jobs_run", "Jobs that this pod ran.", ["kind", "result"])
 MESSAGES = Counter("tgu_messages", "Kafka messages that this pod consumed.", ["topic", "outcome"])
-CONSUMER_LAG = Gauge("tgu_consumer_lag_messages", "Messages not yet applied in this pod's partitions.", ["topic"])
+CONSUMER_LAG = Gauge("tgu_consumer_lag_messages", "The group's unread messages; NaN if Kafka does not say.", ["topic"])
 OUTSIDE_CALLS = Histogram("tgu_outside_call_seconds", "Calls to NSI, ballistics and Zeebe.", ["service", "result"])

@@ -90,6 +90,7 @@ class Database:
         context: AdaptContext | None = None,
         timeout_seconds: float = TIMEOUT_SECONDS,
     ) -> None:
+        self.application_name = application_name
         self.timeout_seconds = timeout_seconds
         self.failures: dict[str, str] = {}
         """The cause of the latest failure of each function that is being tried again."""

@@ -27,8 +27,8 @@ log = structlog.get_logger()
 
 class Received(NamedTuple):
     topic: str
-    kafka_partition: int | None
-    kafka_offset: int | None
+    kafka_partition: int
+    kafka_offset: int
     key: bytes | None
     value: bytes | None
 
