@@ -1,0 +1,9 @@
+begin;
+call imaging.find_postgis();
+
+select 'ops.console_path(geometry, double precision)'::regprocedure;
+select 'ops.console_bbox(geometry)'::regprocedure;
+select 'ops.console_cells(geometry[], integer)'::regprocedure;
+select 'ops.console_map(text, text, integer)'::regprocedure;
+
+rollback;
