@@ -14,6 +14,7 @@ create type ops.attention_kind as enum (
   'CONTRADICTING_DECISION',
   'CONTRADICTING_REPORT',
   'MESSAGES_LOST',
+  'SUSPECT_REPLY',
   'FAILED_JOB',
   'STALE_PASSES',
   'SCHEDULE_ENDING',

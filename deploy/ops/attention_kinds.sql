@@ -6,5 +6,6 @@ alter type ops.attention_kind add value 'CANNOT_BE_MET' before 'RETRACTED_ROUTE'
 alter type ops.attention_kind add value 'BLOCKED' before 'STALE_TICK';
 alter type ops.attention_kind add value 'CONSUMER_STUCK' before 'STALE_TICK';
 alter type ops.attention_kind add value 'MESSAGES_LOST' before 'FAILED_JOB';
+alter type ops.attention_kind add value 'SUSPECT_REPLY' before 'FAILED_JOB';
 
 commit;

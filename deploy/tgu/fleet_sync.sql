@@ -8,7 +8,7 @@ begin
   from tgu.settings s
   where s.external_update_enabled and not exists (
     select from core.job j
-    where j.kind = 'SYNC' and (j.msg_id is not null or j.updated_at > core.now() - s.external_update_delay));
+    where j.kind = 'SYNC' and (j.msg_id is not null or core.is_recent(j.updated_at, s.external_update_delay)));
   return found::integer;
 end $$;
 
@@ -40,36 +40,12 @@ end;
 comment on function tgu.judge_platforms is
   'Says which of NSI''s records are allowed now. Of several for one spacecraft, the allowed or else the latest counts.';
 
-create or replace function tgu.apply_fleet(p_lease uuid, p_platforms jsonb) returns void
-language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
-declare
-  v_listed      constant tgu.platform[] := array(select tgu.judge_platforms(p_platforms));
-  v_allowed     constant text[] := array(select p.spacecraft_id from unnest(v_listed) p where p.active);
-  v_active      constant text[] := array(select c.spacecraft_id from tgu.spacecraft_snapshot c where c.active);
-  v_activated   constant text[] := array(select unnest(v_allowed) except select unnest(v_active));
-  v_deactivated constant text[] := array(select unnest(v_active) except select unnest(v_allowed));
+create or replace function tgu.store_platforms(p_platforms tgu.platform[], p_deactivated text[]) returns void
+language plpgsql as $$
 begin
-  -- A change of settings that is under way cannot see the spacecraft that this adds, so one waits for the other.
-  perform from tgu.settings where v_activated <> '{}' for share;
-
-  -- Creates or locks, in one pass in id order. The rest of the fleet goes on issuing meanwhile.
-  insert into tgu.spacecraft_planning_state (spacecraft_id)
-  select id from unnest(v_activated || v_deactivated) id
-  where exists (select from core.job j where j.kind = 'SYNC' and j.lease = p_lease)
-  order by id
-  on conflict (spacecraft_id) do update set updated_at = excluded.updated_at where false;
-
-  if core.held_jobs('SYNC', '{fleet}', array[p_lease]) = '{}' then
-    return;
-  elsif v_listed = '{}' and v_active <> '{}' then
-    perform core.fail_job('SYNC', 'fleet',
-      format('NSI answered with an empty list, while %s spacecraft are active', cardinality(v_active)));
-    return;
-  end if;
-
   insert into tgu.spacecraft_snapshot as c (
     spacecraft_id, norad_id, nsi_id, business_key, name, status, mission, valid_from, valid_to, active)
-  select p.* from unnest(v_listed) p
+  select p.* from unnest(p_platforms) p
   where p.active or exists (select from tgu.spacecraft_snapshot k where k.spacecraft_id = p.spacecraft_id)
   on conflict (spacecraft_id) do update
   set nsi_id = excluded.nsi_id, business_key = excluded.business_key, name = excluded.name, status = excluded.status,
@@ -80,23 +56,105 @@ begin
                       excluded.valid_from, excluded.valid_to, excluded.active);
 
   update tgu.spacecraft_snapshot c set active = false, updated_at = core.now()
-  where c.spacecraft_id = any (v_deactivated) and c.active;
+  where c.spacecraft_id = any (p_deactivated) and c.active;
 
   update tgu.planned_plan p set status = 'SUPERSEDED', cause = 'DEACTIVATED', updated_at = core.now()
-  where p.spacecraft_id = any (v_deactivated) and p.is_planned;
+  where p.spacecraft_id = any (p_deactivated) and p.is_planned;
+end $$;
+comment on function tgu.store_platforms is
+  'Stores NSI''s records. The caller has locked the spacecraft that this activates or deactivates.';
 
-  perform core.complete_jobs('SYNC', '{fleet}');
-  perform core.enqueue('REFRESH', v_allowed, 'NSI_SYNC');
+create or replace function tgu.follow_list(p_listed tgu.platform[], p_kept text[]) returns boolean
+language plpgsql as $$
+declare
+  v_allowed     constant text[] := array(select p.spacecraft_id from unnest(p_listed) p where p.active);
+  v_active      constant text[] := array(select c.spacecraft_id from tgu.spacecraft_snapshot c where c.active);
+  v_activated   constant text[] := array(select unnest(v_allowed) except select unnest(v_active));
+  v_deactivated constant text[] := array(select unnest(v_active) except select unnest(v_allowed || p_kept));
+  v_renumbered  constant text[] := array(
+    select unnest(array[r.spacecraft_id, r.former_id]) from tgu.renumberings(p_listed) r);
+  v_affected    constant text[] := v_activated || v_deactivated || v_renumbered;
+  v_locked      text[];
+  v_postponed   text[];
+begin
+  -- Not ON CONFLICT alone, which would wait for a row that an open transaction has changed.
+  insert into tgu.spacecraft_planning_state (spacecraft_id)
+  select id from unnest(v_activated) id
+  where not exists (select from tgu.spacecraft_planning_state s where s.spacecraft_id = id)
+  order by id
+  on conflict do nothing;
+
+  v_locked := tgu.lock_available_spacecraft(v_affected);
+  v_postponed := array(select unnest(v_affected) except select unnest(v_locked));
+  -- Once either side of a renumbering is stored, the next sync could not see it.
+  if v_postponed && v_renumbered then
+    v_postponed := v_postponed || v_renumbered;
+  end if;
+
+  perform tgu.hold_renumbered(r.spacecraft_id, r.nsi_id, r.former_id)
+  from tgu.renumberings(p_listed) r
+  where r.spacecraft_id not in (select unnest(v_postponed));
+
+  perform tgu.store_platforms(
+    array(select p from unnest(p_listed) p where p.spacecraft_id not in (select unnest(v_postponed))),
+    array(select unnest(v_deactivated) except select unnest(v_postponed)));
+
   -- The refresh may find the same passes and ask for nothing. A spacecraft with none yet has nothing to plan from.
   perform tgu.replan(array(
     select v.spacecraft_id from tgu.spacecraft_visibility_snapshot v
-    where v.spacecraft_id = any (v_activated || v_deactivated)), 'ACTIVATED');
+    where v.spacecraft_id = any (v_activated || v_deactivated) and v.spacecraft_id not in (select unnest(v_postponed))),
+    'ACTIVATED');
+  return v_postponed = '{}';
 end $$;
-comment on function tgu.apply_fleet is 'Finishes the SYNC job with NSI''s list.';
+comment on function tgu.follow_list is
+  'Makes the fleet what NSI lists, plus the spacecraft to keep. False if it had to leave out some that are locked.';
+
+create or replace function tgu.apply_fleet(p_lease uuid, p_platforms jsonb) returns void
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+declare
+  v_listed    constant tgu.platform[] := array(select tgu.judge_platforms(p_platforms));
+  v_absent    text[];
+  v_shortfall text;
+  v_suspect   boolean;
+  v_whole     boolean;
+begin
+  -- The job comes before the spacecraft here, which is safe because their locks are never queued for.
+  if core.held_jobs('SYNC', '{fleet}', array[p_lease]) = '{}' then
+    return;
+  end if;
+
+  -- A spacecraft whose id NSI has moved to another number is accounted for.
+  v_absent := array(
+    select c.spacecraft_id from tgu.spacecraft_snapshot c where c.active
+    except select p.spacecraft_id from unnest(v_listed) p
+    except select r.former_id from tgu.renumberings(v_listed) r
+    order by 1);
+  v_shortfall := tgu.fleet_shortfall(
+    (select count(*)::integer from tgu.spacecraft_snapshot c where c.active), cardinality(v_listed), cardinality(v_absent));
+  v_suspect := tgu.doubt_reply(null, v_shortfall, p_absent_ids => v_absent);
+  v_whole := tgu.follow_list(v_listed, case when v_suspect then v_absent else '{}' end);
+
+  if v_suspect then
+    perform core.fail_job('SYNC', 'fleet', v_shortfall);
+  elsif v_whole then
+    perform core.complete_jobs('SYNC', '{fleet}');
+  else
+    perform core.requeue_jobs('SYNC', '{fleet}', 10);
+  end if;
+
+  -- A sync that will soon run again refreshes only the passes that are due.
+  perform core.enqueue_at_commit('REFRESH', array(
+    select c.spacecraft_id
+    from tgu.settings s, tgu.spacecraft_snapshot c
+    where c.active and (v_whole and not v_suspect or not exists (
+      select from tgu.spacecraft_visibility_snapshot v
+      where v.spacecraft_id = c.spacecraft_id and core.is_recent(v.fetched_at, s.external_update_delay)))), 'NSI_SYNC');
+end $$;
+comment on function tgu.apply_fleet is
+  'Finishes the SYNC job with NSI''s list. Of one that seems cut off, only what it states is applied.';
 
 revoke all on all routines in schema tgu from public;
 grant execute on function tgu.request_sync to tgu_operator;
 grant execute on function tgu.claim_syncs, tgu.apply_fleet to tgu_bridge;
 
 commit;
--- DELETE THIS LINE at the first edit of tgu/fleet_sync: sqitch refuses two equal scripts.

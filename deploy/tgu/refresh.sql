@@ -79,16 +79,17 @@ create or replace function tgu.store_passes(p_results jsonb) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
 declare
-  v_results constant tgu.fetched_passes[] :=
+  v_results   constant tgu.fetched_passes[] :=
     array(select jsonb_populate_recordset(null::tgu.fetched_passes, p_results));
-  v_keys    constant text[] := array(select r.key from unnest(v_results) r);
-  v_now     constant timestamptz := core.now();
-  v_item    integer;
-  v_result  tgu.fetched_passes;
-  v_hash    text;
-  v_last    record;
-  v_stored  text[] := array[]::text[];
-  v_changed text[] := array[]::text[];
+  v_keys      constant text[] := array(select r.key from unnest(v_results) r);
+  v_now       constant timestamptz := core.now();
+  v_item      integer;
+  v_result    tgu.fetched_passes;
+  v_hash      text;
+  v_last      record;
+  v_shortfall text;
+  v_stored    text[] := array[]::text[];
+  v_changed   text[] := array[]::text[];
 begin
   perform tgu.lock_spacecraft(v_keys);
 
@@ -97,15 +98,17 @@ begin
     v_hash := encode(sha256(convert_to(v_result.payload, 'UTF8')), 'hex');
 
     -- The same body reads differently once a pod's time zone or field names have been mended.
-    select v.visibility_to, v.payload_hash = v_hash
+    select v.pass_starts, v.pass_ends, v.payload_hash = v_hash
       and (v.pass_kpp_ids, v.pass_starts, v.pass_ends) = (v_result.kpp_ids, v_result.starts, v_result.ends) as unchanged
     into v_last
     from tgu.spacecraft_visibility_snapshot v
     where v.spacecraft_id = v_result.key and v.norad_id = v_result.norad_id;
 
-    if v_result.starts = '{}' and v_last.visibility_to > v_now then
-      perform core.fail_job('REFRESH', v_result.key,
-        format('ballistics answered with no passes, while we hold passes until %s', core.iso(v_last.visibility_to)));
+    v_shortfall := case when not v_last.unchanged
+      then tgu.pass_shortfall(v_last.pass_starts, v_last.pass_ends, v_result.starts, v_result.ends) end;
+
+    if tgu.doubt_reply(v_result.key, v_shortfall, p_pass_starts => v_result.starts, p_pass_ends => v_result.ends) then
+      perform core.fail_job('REFRESH', v_result.key, v_shortfall);
       continue;
     elsif v_last.unchanged then
       update tgu.spacecraft_visibility_snapshot v set fetched_at = v_now where v.spacecraft_id = v_result.key;

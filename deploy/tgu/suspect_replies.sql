@@ -1,4 +1,144 @@
+-- Replies that are valid and seem cut off. The last good data stays until a whole reply comes, or an operator confirms.
 begin;
 
+create or replace function tgu.fleet_shortfall(p_active integer, p_listed integer, p_absent integer) returns text
+language sql immutable
+return case
+  when p_listed = 0 and p_active > 0
+    then format('NSI answered with an empty list, while %s spacecraft are active', p_active)
+  when p_absent > 2 and p_absent * 5 > p_active
+    then format('NSI''s list lacks %s of the %s active spacecraft', p_absent, p_active)
+end;
+comment on function tgu.fleet_shortfall is 'Why NSI''s list seems cut off; null if it does not.';
+
+create or replace function tgu.pass_shortfall(
+  p_held_starts timestamptz[], p_held_ends timestamptz[], p_starts timestamptz[], p_ends timestamptz[])
+returns text
+language plpgsql stable as $$
+declare
+  v_now     constant timestamptz := core.now();
+  -- Passes past a lookahead that has been shortened were not asked for.
+  v_stop    constant timestamptz := (select v_now + s.external_points_lookahead from tgu.settings s);
+  v_given   integer;
+  v_first   timestamptz;
+  v_held    integer;
+  v_skipped integer;
+begin
+  select count(*), min(p.start_time) into v_given, v_first
+  from unnest(p_starts, p_ends) p (start_time, end_time)
+  where p.end_time > v_now;
+
+  select count(*), count(*) filter (where p.end_time < v_first) into v_held, v_skipped
+  from unnest(p_held_starts, p_held_ends) p (start_time, end_time)
+  where p.end_time > v_now and p.start_time < v_stop;
+
+  return case
+    when v_given * 2 < v_held
+      then format('ballistics answered with %s passes ahead, while we hold %s',
+        coalesce(nullif(v_given, 0)::text, 'no'), v_held)
+    -- The later half of a reply is not under half of it, and lacks the passes that matter most.
+    when v_skipped > 2 and v_skipped * 3 > v_held
+      then format('ballistics answered with no pass before %s, while we hold %s',
+        core.iso(date_trunc('second', v_first)), v_skipped)
+  end;
+end $$;
+comment on function tgu.pass_shortfall is 'Why these passes seem cut off, beside those held; null if they do not.';
+
+create or replace function tgu.doubt_reply(
+  p_spacecraft_id text, p_shortfall text, p_absent_ids text[] default null,
+  p_pass_starts timestamptz[] default null, p_pass_ends timestamptz[] default null)
+returns boolean
+language plpgsql as $$
+declare
+  v_last     tgu.suspect_reply;
+  v_no_worse boolean;
+begin
+  if p_spacecraft_id is null then
+    select * into v_last from tgu.suspect_reply r where r.spacecraft_id is null for update;
+  else
+    select * into v_last from tgu.suspect_reply r where r.spacecraft_id = p_spacecraft_id for update;
+  end if;
+  if not found and p_shortfall is null then
+    return false;
+  end if;
+
+  v_no_worse := v_last.reply_id is not null and case
+    when p_spacecraft_id is null then p_absent_ids <@ v_last.absent_ids
+    else tgu.pass_shortfall(v_last.pass_starts, v_last.pass_ends, p_pass_starts, p_pass_ends) is null
+  end;
+  if p_shortfall is null or v_no_worse and v_last.confirmed_at is not null then
+    delete from tgu.suspect_reply r where r.reply_id = v_last.reply_id;
+    return false;
+  end if;
+
+  insert into tgu.suspect_reply as r (spacecraft_id, detail, absent_ids, pass_starts, pass_ends)
+  values (p_spacecraft_id, p_shortfall, p_absent_ids, p_pass_starts, p_pass_ends)
+  on conflict (spacecraft_id) do update
+  set reply_id = case when v_no_worse then r.reply_id else excluded.reply_id end, confirmed_at = null,
+      detail = excluded.detail, absent_ids = excluded.absent_ids,
+      pass_starts = excluded.pass_starts, pass_ends = excluded.pass_ends;
+  return true;
+end $$;
+comment on function tgu.doubt_reply is
+  'Takes every reply, with its shortfall if any. True if it must not be believed, and is now shown as suspect.';
+
+create or replace function tgu.mark_confirmed(p_first_id bigint, p_last_id bigint, p_with_fleet boolean) returns integer
+language plpgsql as $$
+declare
+  v_sources text[];
+begin
+  with confirmed as (
+    update tgu.suspect_reply r set confirmed_at = core.now()
+    where r.reply_id in (
+      select s.reply_id from tgu.suspect_reply s
+      where s.reply_id between p_first_id and p_last_id and s.confirmed_at is null
+        and (p_with_fleet or s.spacecraft_id is not null)
+      order by s.spacecraft_id collate "C"
+      for update)
+    returning r.spacecraft_id)
+  select coalesce(array_agg(c.spacecraft_id), '{}') into v_sources from confirmed c;
+
+  if array_position(v_sources, null) is not null then
+    perform core.run_now('SYNC', '{fleet}', 'CONFIRMED');
+  end if;
+  perform core.run_now('REFRESH', array_remove(v_sources, null), 'CONFIRMED');
+  return cardinality(v_sources);
+end $$;
+comment on function tgu.mark_confirmed is 'Confirms these suspect replies, asks for each again, and returns how many.';
+
+create or replace function tgu.confirm_reply(reply_id bigint, note text) returns void
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+#variable_conflict use_variable
+declare
+  v_reply tgu.suspect_reply;
+begin
+  select * into v_reply from tgu.suspect_reply r where r.reply_id = reply_id;
+  if tgu.mark_confirmed(reply_id, reply_id, true) = 0 then
+    perform core.refuse(case when v_reply.confirmed_at is null then 'TG404' else 'TG409' end,
+      format('there is no unconfirmed suspect reply %s', quote_nullable(reply_id)),
+      'It is confirmed already, or another reply has come since. See ops.attention.', 'reply_id');
+  end if;
+  perform core.record_override('confirm_reply', coalesce(v_reply.spacecraft_id, 'fleet'), note);
+end $$;
+comment on function tgu.confirm_reply is
+  'Says that a suspect reply is true. Its service is asked again now, and believed unless it then gives still less.';
+
+create or replace function tgu.confirm_passes(up_to_id bigint, note text) returns integer
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+declare
+  v_confirmed constant integer := tgu.mark_confirmed(0, up_to_id, false);
+begin
+  if v_confirmed = 0 then
+    perform core.refuse('TG409', format('no reply of ballistics up to %s is suspect', quote_nullable(up_to_id)),
+      'See ops.attention.', 'up_to_id');
+  end if;
+  perform core.record_override('confirm_passes', format('%s replies up to %s', v_confirmed, up_to_id), note);
+  return v_confirmed;
+end $$;
+comment on function tgu.confirm_passes is
+  'Confirms every suspect reply of ballistics up to a reply_id, and returns how many.';
+
+revoke all on all routines in schema tgu from public;
+grant execute on function tgu.confirm_reply, tgu.confirm_passes to tgu_operator;
+
 commit;
--- DELETE THIS LINE at the first edit of tgu/suspect_replies: sqitch refuses two equal scripts.

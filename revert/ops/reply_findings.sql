@@ -1,3 +1,5 @@
 begin;
 
+drop view ops.reply_finding;
+
 commit;

@@ -94,6 +94,8 @@ begin
 end $$;
 comment on function tgu.apply_fleet is 'Finishes the SYNC job with NSI''s list.';
 
+drop function tgu.follow_list, tgu.store_platforms;
+
 revoke all on all routines in schema tgu from public;
 grant execute on function tgu.request_sync to tgu_operator;
 grant execute on function tgu.claim_syncs, tgu.apply_fleet to tgu_bridge;

@@ -1,3 +1,5 @@
 begin;
 
+drop function tgu.hold_renumbered, tgu.renumberings;
+
 commit;

@@ -1,3 +1,5 @@
 begin;
 
+drop table tgu.suspect_reply;
+
 commit;

@@ -1,1 +1,1 @@
-select;
+select 'ops.reply_finding'::regclass;

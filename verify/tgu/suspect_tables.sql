@@ -1,1 +1,1 @@
-select;
+select 'tgu.suspect_reply'::regclass;

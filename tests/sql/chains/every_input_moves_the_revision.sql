@@ -9,7 +9,7 @@ select test.rebuild('7h', '13h');
 select is(test.what_if(change, format('select (test.state(%L)).revision > %s', id, (test.state(id)).revision)), 'true',
   what)
 from (values
-  ('a snapshot', '1', $$select test.refetch('{2h}')$$),
+  ('a snapshot', '1', $$select test.refetch('{2h,8h}')$$),
   ('a claim', '2', $$select sandbox.set_clock(test.at('6h')); select test.issue()$$),
   ('an acceptance', '1', format($$select test.decide(%L, 'ACCEPTED')$$, :'attempt')),
   ('a return', '1', format($$select test.decide(%L, 'REJECTED')$$, :'attempt')),
