@@ -37,17 +37,24 @@ begin atomic
     format('it is %s, and its attempts are %s', p.status, coalesce(a.statuses, '{}'))
   from tgu.planned_plan p
   left join (
-    select a.plan_id, array_agg(a.status::text order by a.attempt_no desc) as statuses, max(a.attempt_no) as last_no
+    select a.plan_id, array_agg(a.status::text order by a.attempt_no desc) as statuses, max(a.attempt_no) as last_no,
+      count(*) filter (where a.status = 'ACCEPTED') as acceptances
     from tgu.plan_issue_attempt a group by 1) a using (plan_id)
+  left join (
+    -- tgu.reissue_plan undoes the acceptances that came before it.
+    select c.plan_id, count(*) as acceptances from tgu.status_change c
+    where c.attempt_no is not null and c.to_status = 'ACCEPTED' and exists (
+      select from tgu.status_change r where r.plan_id = c.plan_id and r.change_id > c.change_id and r.cause = 'REISSUED')
+    group by 1) undone using (plan_id)
   where a.last_no <> cardinality(a.statuses)
-    or not a.statuses[2:] <@ '{REJECTED, FAILED}'
-    or coalesce(a.statuses[1], 'none') <> all (case
-      when p.adopted then '{none}'::text[]
-      when p.status = 'ISSUING' then '{STARTING}'
-      when p.status = 'WAITING_DECISION' then '{STARTED}'
-      when p.status = 'START_AMBIGUOUS' then '{AMBIGUOUS}'
-      when p.status in ('ACCEPTED', 'REJECTED') then '{ACCEPTED}'
-      else '{none, REJECTED, FAILED}' end)
+    or not a.statuses[2:] <@ '{ACCEPTED, REJECTED, FAILED}'
+    or (p.status in ('ACCEPTED', 'REJECTED'))
+      <> (p.adopted or coalesce(a.acceptances, 0) > coalesce(undone.acceptances, 0))
+    or coalesce(a.statuses[1], 'none') <> all (case p.status
+      when 'ISSUING' then '{STARTING}'::text[]
+      when 'WAITING_DECISION' then '{STARTED}'
+      when 'START_AMBIGUOUS' then '{AMBIGUOUS}'
+      else '{none, ACCEPTED, REJECTED, FAILED}' end)
 
   union all
   select 'every change is recorded', item.plan_id::text,
@@ -91,6 +98,8 @@ language sql stable security definer set search_path = pg_catalog, pg_temp
 begin atomic
   select * from ops.planning_breaches()
   union all
+  select * from ops.booking_breaches()
+  union all
   select * from ops.job_breaches()
   union all
   select * from imaging.invariant_breaches;
@@ -102,4 +111,3 @@ revoke all on all routines in schema ops from public;
 grant execute on function ops.check_invariants to tgu_reader;
 
 commit;
--- DELETE THIS LINE at the first edit of ops/invariants: sqitch refuses two equal scripts.

@@ -55,8 +55,12 @@ from (
     limit case when t.letters > 20 then 1 else 20 end) d;
 
 create or replace view ops.flag_finding as
-select f.kind, f.subject, f.raised_at as since, f.act_by, f.detail,
+select f.kind, f.subject, f.raised_at as since, f.act_by,
+  f.detail || coalesce('. Plan ' || late.plan_id || ' is ' || late.status || ' at the same time.', '') as detail,
   case
+    when late.status <> 'ACCEPTED'
+      then '-- If that plan is rejected, this one is accepted by itself. If it is accepted, this row offers the choice.'
+    when late.attempt_id is not null then format('select tgu.record_acceptance(%L, ''<why>'');', late.attempt_id)
     when p.plan_id is null or p.end_time <= (select core.now())
       then format('select ops.dismiss_flag(%s, ''<why>'');', f.flag_id)
     when p.status = 'ACCEPTED' then format('select tgu.withdraw_plan(%L, ''<why>'');', p.plan_id)
@@ -67,6 +71,13 @@ cross join lateral (select f.kind in ('PASS_GONE', 'OUTAGE_HITS_PLAN')) k (names
 left join lateral (
   select * from tgu.planned_plan p
   where p.plan_id = case when k.names_a_plan then f.subject::uuid end limit 1) p on true
+left join (
+  select u.flag_id, u.attempt_id, other.plan_id, other.status
+  from tgu.unapplied_acceptance u
+  left join lateral (
+    select c.plan_id, c.status
+    from tgu.planned_plan own, tgu.committed_during(own.spacecraft_id, own.start_time, own.end_time) c
+    where own.plan_id = u.plan_id order by c.status = 'ACCEPTED' limit 1) other on true) late on late.flag_id = f.flag_id
 where f.dismissed_at is null and (not k.names_a_plan or p.is_committed);
 
 create or replace view ops.live_pod as

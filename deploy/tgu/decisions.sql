@@ -32,6 +32,8 @@ declare
   v_causes    text[];
   v_applied   tgu.settlement[];
   v_stale     tgu.decision[];
+  v_late      integer[];
+  v_position  integer;
 begin
   perform core.commit_durably();
   perform tgu.lock_attempts(array(select d.attempt_id from unnest(p_decisions) d));
@@ -42,7 +44,7 @@ begin
   end if;
 
   with message as (
-    select d.*, d.ordinality as position, a.is_open,
+    select d.*, d.ordinality as position, a.is_open, tgu.was_given_up(a) as was_given_up,
       case
         when d.event_id is null or d.decision is null or d.decision not in ('ACCEPTED', 'REJECTED') then 'INVALID'
         when a.attempt_id is null then 'UNKNOWN_ATTEMPT'
@@ -88,8 +90,9 @@ begin
     end),
     array_agg((j.attempt_id, j.decision::tgu.attempt_status, j.decision_time, j.event_id, j.reason)::tgu.settlement)
       filter (where j.verdict = 'APPLIED'),
-    array_agg(p_decisions[j.position]) filter (where j.verdict = 'STALE')
-  into v_outcomes, v_causes, v_applied, v_stale
+    array_agg(p_decisions[j.position]) filter (where j.verdict = 'STALE'),
+    array_agg(j.position) filter (where j.verdict = 'STALE' and j.decision = 'ACCEPTED' and j.was_given_up)
+  into v_outcomes, v_causes, v_applied, v_stale, v_late
   from judged j;
 
   if p_by_hand then
@@ -97,11 +100,28 @@ begin
     from unnest(p_decisions) with ordinality d
     where v_outcomes[d.ordinality] in ('APPLIED', 'STALE');
   end if;
+
+  if v_late is not null then
+    -- Each late acceptance asks for a rebuild of its own, so the batch's jobs are locked first, in their order.
+    perform from core.job j
+    where j.kind = 'REBUILD' and j.key = any (array(
+      select a.spacecraft_id from unnest(p_decisions) d join tgu.plan_issue_attempt a using (attempt_id)))
+    order by j.key
+    for no key update;
+  end if;
   perform tgu.settle_attempts(v_applied, 'DECISION');
+  foreach v_position in array coalesce(v_late, '{}') loop
+    if tgu.apply_late_acceptance((
+      select (d.attempt_id, 'ACCEPTED', d.decision_time, d.event_id, d.reason)::tgu.settlement
+      from unnest(p_decisions[v_position:v_position]) d))
+    then
+      v_outcomes[v_position] := 'APPLIED';
+    end if;
+  end loop;
 
   perform core.raise_flag('CONTRADICTING_DECISION', a.attempt_id::text,
     format('%s came for an attempt of %s that was already %s', d.decision, a.spacecraft_id, a.status),
-    (select p.start_time from tgu.planned_plan p where p.plan_id = a.plan_id))
+    (select p.contact_start from tgu.planned_plan p where p.plan_id = a.plan_id))
   from unnest(v_stale) d
   join tgu.plan_issue_attempt a on a.attempt_id = d.attempt_id
   where d.decision <> a.status::text;
@@ -163,7 +183,8 @@ begin
     perform core.refuse('TG404', format('there is no attempt %s', quote_nullable(v_id)),
       'See ops.attention.', 'attempt_id');
   elsif not v_attempt.is_open then
-    perform core.refuse('TG409', format('attempt %s is already %s', v_id, v_attempt.status), 'See tgu.history.');
+    perform core.refuse('TG409', format('attempt %s is already %s', v_id, v_attempt.status),
+      'See tgu.history. If its plan was accepted after all, use tgu.record_acceptance.');
   elsif v_attempt.status = 'STARTED' and v_resolution in ('STARTED', 'NOT_STARTED') then
     perform core.refuse('TG409', format('attempt %s is known to have started', v_id),
       'Resolve it as ACCEPTED or REJECTED.');

@@ -56,6 +56,7 @@ declare
   v_replan   text[];
   v_expired  text[];
   v_returned text[];
+  v_freed    text[];
   v_reason   text;
 begin
   if coalesce(cardinality(p_settlements), 0) = 0 then
@@ -99,10 +100,11 @@ begin
   select array_agg(p.spacecraft_id) filter (where p.active),
     array_agg(p.spacecraft_id) filter (where p.status = 'EXPIRED'),
     array_agg(p.plan_id::text) filter (where not p.accepted),
+    array_agg(p.spacecraft_id) filter (where not p.accepted),
     case
       when bool_and(p.accepted) then 'PLAN_ACCEPTED' when bool_or(p.accepted) then 'PLAN_DECIDED' else 'PLAN_RETURNED'
     end
-  into v_replan, v_expired, v_returned, v_reason
+  into v_replan, v_expired, v_returned, v_freed, v_reason
   from plan p;
 
   if v_returned is not null then
@@ -113,6 +115,9 @@ begin
     perform tgu.promote_next_plans(v_expired);
   end if;
   perform core.enqueue('REBUILD', v_replan, v_reason);
+  if v_freed is not null then
+    perform tgu.retry_late_acceptances(v_freed);
+  end if;
   perform core.wake('ISSUE');
 end $$;
 comment on function tgu.settle_attempts is

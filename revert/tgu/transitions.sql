@@ -13,4 +13,14 @@ return case coalesce(p_from, 'new')
   else '{}'
 end;
 
+create or replace function tgu.attempt_may_become(p_from text) returns text[]
+language sql immutable parallel safe
+return case coalesce(p_from, 'new')
+  when 'new'       then '{STARTING}'::text[]
+  when 'STARTING'  then '{STARTED, AMBIGUOUS, ACCEPTED, REJECTED, FAILED}'
+  when 'AMBIGUOUS' then '{STARTED, ACCEPTED, REJECTED, FAILED}'
+  when 'STARTED'   then '{ACCEPTED, REJECTED, FAILED}'
+  else '{}'
+end;
+
 commit;

@@ -130,6 +130,8 @@ end $$;
 comment on function tgu.adopt_plan is
   'Takes over a plan that another service got accepted, under its own id. Returns ADOPTED or ALREADY_ADOPTED.';
 
+drop function tgu.record_acceptance, tgu.mark_withdrawn;
+
 revoke all on all routines in schema tgu from public;
 grant execute on function tgu.hold_spacecraft, tgu.resume_spacecraft, tgu.withdraw_plan, tgu.adopt_plan to tgu_operator;
 

@@ -67,6 +67,8 @@ class Planner(RuleBasedStateMachine):
         self.orders = []
         self.used_events = set()
         self.decided = {}
+        self.rejected_by_hand = set()
+        self.accepted_late = set()
         self.held = set()
         self.plan_ids = {}
 
@@ -207,7 +209,7 @@ class Planner(RuleBasedStateMachine):
     )
     def decide(self, batch):
         still_open = set(self.open_attempts())
-        messages, expected = [], []
+        messages, expected, late = [], [], {}
         for age, verdict, sort in batch:
             order, misaddressed = pick(self.orders, age), sort == "misaddressed"
             event = len(self.used_events) - (sort == "repeated" and bool(self.used_events))
@@ -223,7 +225,27 @@ class Planner(RuleBasedStateMachine):
                     still_open.remove(order.attempt_id)
                     assert order.attempt_id not in self.decided, "an attempt was decided twice"
                     self.decided[order.attempt_id] = verdict
-        assert self.db.decide(messages) == expected
+                elif verdict == "ACCEPTED" and self.was_given_up(order.attempt_id):
+                    self.accepted_late.add(order.attempt_id)
+                    late[UUID(int=event)] = len(expected) - 1
+        outcomes = self.db.decide(messages)
+        for (event,) in self.db.rows("select decision_event_id from tgu.plan_issue_attempt"):
+            if event in late:
+                expected[late[event]] = "APPLIED"
+        assert outcomes == expected
+
+    def was_given_up(self, closed_attempt):
+        return closed_attempt not in self.decided or closed_attempt in self.rejected_by_hand
+
+    @rule(age=ages, minutes=st.sampled_from([0, 56, 400]), go_on=st.booleans())
+    def accept_what_was_given_up(self, age, minutes, go_on):
+        orders_before = len(self.orders)
+        self.resolve(age, "REJECTED")
+        self.let_time_pass(minutes, tick=True)
+        if go_on:
+            self.run_undisturbed()
+            self.go_to_next_issue()
+        self.decide([(age % orders_before + len(self.orders) - orders_before, "ACCEPTED", "new")])
 
     def open_attempts(self):
         return [row.attempt_id for row in self.db.rows("select attempt_id from tgu.plan_issue_attempt where is_open")]
@@ -234,6 +256,8 @@ class Planner(RuleBasedStateMachine):
         if self.db.try_verb("tgu.resolve_attempt", attempt, resolution, "why") and "STARTED" not in resolution:
             assert attempt not in self.decided, "an attempt was decided twice"
             self.decided[attempt] = resolution
+            if resolution == "REJECTED":
+                self.rejected_by_hand.add(attempt)
 
     @rule(which=spacecraft)
     def hold_or_resume(self, which):
@@ -279,7 +303,18 @@ class Planner(RuleBasedStateMachine):
     def decisions_stand(self):
         statuses = dict(self.db.rows("select attempt_id, status from tgu.plan_issue_attempt"))
         assert statuses.keys() == {order.attempt_id for order in self.orders}
+        self.decided |= {id_: "ACCEPTED" for id_ in self.accepted_late if statuses[id_] == "ACCEPTED"}
         assert self.decided == {id_: status for id_, status in statuses.items() if status in ("ACCEPTED", "REJECTED")}
+
+    @invariant()
+    def a_late_acceptance_waits_only_for_a_committed_plan(self):
+        unapplied = """
+            select a.attempt_id from tgu.plan_issue_attempt a join tgu.planned_plan p using (plan_id)
+            where a.attempt_id = any (%s::uuid[]) and a.status <> 'ACCEPTED' and p.status <> 'REJECTED' and not exists (
+              select from tgu.planned_plan q
+              where q.spacecraft_id = p.spacecraft_id and q.is_committed
+                and q.start_time < p.end_time and p.start_time < q.end_time)"""
+        assert self.db.rows(unapplied, list(self.accepted_late)) == []
 
     @invariant()
     def plans_keep_their_ids(self):

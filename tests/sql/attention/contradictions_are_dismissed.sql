@@ -9,7 +9,7 @@ select is(test.kinds(), '{CONTRADICTING_REPORT}', 'a start reported for a FAILED
 select test.paste('CONTRADICTING_REPORT');
 select is(test.kinds(), '{}', 'the remedy clears it');
 
-select test.decide(:'attempt', 'ACCEPTED');
+select test.decide(:'attempt', 'REJECTED');
 select is(test.kinds(), '{CONTRADICTING_DECISION}', 'so does a decision for it');
 select test.paste('CONTRADICTING_DECISION');
 select is(test.kinds(), '{}', 'the remedy clears it');

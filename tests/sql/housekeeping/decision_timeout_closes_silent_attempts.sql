@@ -18,7 +18,7 @@ select is((test.plan_at('1h')).status, 'EXPIRED', 'the plan is never issued agai
 select test.rebuild('7h', '13h'), sandbox.set_clock(test.at('6h'));
 select isnt(test.issue(), null, 'the next one is');
 select test.decide(:'attempt', 'ACCEPTED');
-select is(test.open_flags(), '{CONTRADICTING_DECISION}', 'an acceptance that comes after all is flagged');
+select is((test.plan_at('1h')).status, 'ACCEPTED', 'an acceptance that comes after all is applied');
 select is_empty('select * from ops.check_invariants()', 'no invariant is breached');
 
 select * from finish();

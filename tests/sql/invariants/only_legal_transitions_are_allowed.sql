@@ -33,17 +33,17 @@ end $$;
 
 select set_eq($q$select pg_temp.allowed('tgu.planned_plan', 'tgu.plan_status', $$start_time = test.at('1h')$$,
   'accepted_at = now()')$q$, array[
-  'PLANNED: ISSUING SUPERSEDED EXPIRED',
-  'SUPERSEDED: PLANNED',
+  'PLANNED: ISSUING ACCEPTED SUPERSEDED EXPIRED',
+  'SUPERSEDED: PLANNED ACCEPTED',
   'ISSUING: PLANNED WAITING_DECISION START_AMBIGUOUS ACCEPTED SUPERSEDED EXPIRED',
   'START_AMBIGUOUS: PLANNED WAITING_DECISION ACCEPTED SUPERSEDED EXPIRED',
   'WAITING_DECISION: PLANNED ACCEPTED SUPERSEDED EXPIRED',
-  'ACCEPTED: PLANNED REJECTED', 'REJECTED:', 'EXPIRED:'], 'of plans');
+  'ACCEPTED: PLANNED REJECTED', 'REJECTED: ACCEPTED', 'EXPIRED: ACCEPTED'], 'of plans');
 select set_eq($q$select pg_temp.allowed('tgu.plan_issue_attempt', 'tgu.attempt_status', 'true',
   $$finished_at = case when %4$L in ('ACCEPTED', 'REJECTED', 'FAILED') then now() end$$)$q$, array[
   'STARTING: STARTED AMBIGUOUS ACCEPTED REJECTED FAILED',
   'AMBIGUOUS: STARTED ACCEPTED REJECTED FAILED',
-  'STARTED: ACCEPTED REJECTED FAILED', 'ACCEPTED:', 'REJECTED:', 'FAILED:'], 'of attempts');
+  'STARTED: ACCEPTED REJECTED FAILED', 'ACCEPTED:', 'REJECTED: ACCEPTED', 'FAILED: ACCEPTED'], 'of attempts');
 
 select * from finish();
 rollback;

@@ -5,14 +5,11 @@ select test.planned_fleet();
 select test.issue() as attempt \gset
 \set adopt 'select tgu.adopt_plan(%L, ''1'', test.at(%L), test.at(%L), ''A'', ''why'')'
 
-select throws_like(format(:'adopt', gen_random_uuid(), '7h', '12h'), '%is open%', 'not beside an open attempt');
+select throws_like(format(:'adopt', gen_random_uuid(), '6h', '12h'), '%which is WAITING_DECISION%',
+  'not over an open attempt');
 
-select test.decide(:'attempt', 'REJECTED');
-select throws_like(format(:'adopt', gen_random_uuid(), '1h', '7h'), '%was issued%',
-  'not in place of a twin with attempts');
-
-select test.rebuild('1h', '7h'), sandbox.set_clock(test.at('1 min'));
-select test.decide(test.issue(), 'ACCEPTED');
+select test.decide(:'attempt', 'ACCEPTED');
+select throws_like(format(:'adopt', gen_random_uuid(), '1h', '7h'), '%overlaps%', 'not in place of an accepted twin');
 select throws_like(format(:'adopt', gen_random_uuid(), '6h', '12h'), '%overlaps%', 'not over an accepted plan');
 select throws_like(format(:'adopt', (test.plan_at('1h')).plan_id, '7h', '12h'), '%another plan%',
   'not under a used id');
