@@ -38,7 +38,7 @@ def command(
 ) -> None:
     """Run the whole system on private services for simulated days, from the epoch of the elements.
 
-    It fails if an attempt reaches the gateway twice or an invariant is breached.
+    It fails if an attempt is started twice or an invariant is breached.
     """
     exit_on_termination()
     scenario = make_scenario(size, days, elements, stations)
