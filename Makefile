@@ -30,7 +30,7 @@ lint-deployment: export PATH := $(CURDIR)/$(BIN):$(PATH)
 lint-deployment: .venv/linters
 	$(BIN)/hadolint deployment/*.Dockerfile
 	$(BIN)/check-jsonschema --builtin-schema vendor.compose-spec deployment/compose.yaml
-	$(BIN)/kubernetes-validate --strict --quiet deployment/kubernetes/*.yaml
+	$(BIN)/kubernetes-validate --strict --quiet deployment/kubernetes/*.yaml deployment/orbits/kubernetes.yaml
 	$(BIN)/npm --prefix scripts/bpmnlint run --silent lint
 
 .venv/linters: requirements/lint.lock scripts/bpmnlint/package-lock.json | .venv/installed
@@ -73,5 +73,6 @@ lock: | $(UV)
 	$(COMPILE) --all-extras --group dev --output-file requirements/dev.lock
 	$(COMPILE) --constraint requirements/dev.lock --output-file requirements/bridge.lock
 	$(COMPILE) --constraint requirements/dev.lock --group bench --output-file requirements/bench.lock
+	$(COMPILE) --constraint requirements/dev.lock --extra orbits --output-file requirements/orbits.lock
 	$(COMPILE) --constraint requirements/dev.lock --extra sandbox --output-file requirements/sandbox.lock
 	$(COMPILE) --constraint requirements/dev.lock --group lint --output-file requirements/lint.lock

@@ -26,6 +26,15 @@ RUN /source/install-packages.sh demo \
 USER 10001:10001
 ENTRYPOINT ["tgu-sandbox", "demo"]
 
+# docker build -f deployment/bridge.Dockerfile --target orbits -t tgu-orbits:0.1.0 .
+FROM runtime AS orbits
+COPY requirements/orbits.lock /source/
+RUN pip install --no-cache-dir --require-hashes -r /source/orbits.lock
+EXPOSE 8090
+USER 10001:10001
+HEALTHCHECK CMD ["python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8090/health/ready', timeout=10)"]
+ENTRYPOINT ["tgu-orbits", "serve", "--host=0.0.0.0"]
+
 FROM runtime AS bridge
 # A pod refuses this address unless it has a token.
 ENV TGU_HTTP_HOST=0.0.0.0

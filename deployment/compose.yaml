@@ -1,6 +1,7 @@
 # The database and one pod beside your own NSI, ballistics, Kafka and Zeebe; or the demo, which needs none of them.
 #   cp example.env .env    and fill it in
 #   docker compose up --build
+#   docker compose --profile orbits up --build    with tgu-orbits as NSI and ballistics: see docs/orbits.md
 #   docker compose run --rm --build demo
 name: tgu
 
@@ -52,6 +53,7 @@ services:
       PGPASSWORD: ${BRIDGE_PASSWORD:-}
       POSTGRES_PASSWORD: ""
       OWNER_PASSWORD: ""
+      TGU_ORBITS_TOKEN: ""
     volumes: ["./certificates:/certificates:ro"]
     ports: ["127.0.0.1:8080:8080"]
     extra_hosts: ["host.docker.internal:host-gateway"]
@@ -59,6 +61,20 @@ services:
     restart: unless-stopped
     depends_on:
       migration: {condition: service_completed_successfully}
+
+  orbits:
+    <<: *bridge
+    profiles: [orbits]
+    build:
+      context: ..
+      dockerfile: deployment/bridge.Dockerfile
+      target: orbits
+    command: [--elements=/files/elements, --stations=/files/stations, --sensors=/files/sensors]
+    environment:
+      TGU_ORBITS_TOKEN: ${TGU_ORBITS_TOKEN:-}
+    # The folder, because a mount of one file would not follow a rename.
+    volumes: ["./orbits/files:/files:ro"]
+    restart: unless-stopped
 
   demo:
     profiles: [demo]

@@ -1,6 +1,8 @@
 """Reads the sensor file: which spacecraft can image, with what, and how far aside."""
 
+import re
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -38,11 +40,14 @@ def read_sensors(path: Path) -> list[Sensor]:
         text = files.read_text(path, MAX_MEBIBYTES)
         records = files.json_records(text) if files.is_json(text) else files.read_table(text, _is_header)
         sensors: dict[Sensor, None] = {}
-        for place, fields in records or ():
+        rows = [(place, files.by_column(fields, COLUMNS)) for place, fields in islice(records or (), MAX_SENSORS + 1)]
+        if len(rows) > MAX_SENSORS:
+            raise ValueError(f"more than the limit of {MAX_SENSORS} sensors")
+        has_commas = any("," in str(value) for _, values in rows for value in values.values())
+        for place, values in rows:
             with blame(place):
-                sensors[_sensor(files.by_column(fields, COLUMNS))] = None
-            if len(sensors) > MAX_SENSORS:
-                raise ValueError(f"more than the limit of {MAX_SENSORS} sensors")
+                _refuse_thousands(values, ".," if has_commas else ",")
+                sensors[_sensor(values)] = None
         if not sensors:
             raise ValueError("no sensors found: expected the columns noradId, surveyType, swathKm and maxOffNadir")
     return list(sensors)
@@ -50,6 +55,12 @@ def read_sensors(path: Path) -> list[Sensor]:
 
 def _is_header(names: list[str]) -> bool:
     return len(names) > 1 and any(name in COLUMNS["noradId"] for name in names)
+
+
+def _refuse_thousands(values: dict[str, Any], marks: str) -> None:
+    for name in ("swathKm", "resolution"):
+        if re.fullmatch(rf"[1-9]\d{{0,2}}[{marks}]\d{{3}}", written := text_of(values, name)):
+            raise ValueError(f"{name} is {written}, which can be read two ways; write it as 1200 or as 1.2")
 
 
 def _sensor(values: dict[str, Any]) -> Sensor:

@@ -53,7 +53,7 @@ def _station(fields: dict[str, Any]) -> Station:
     if not station_id.isprintable():
         raise ValueError(f"the id {station_id!r:.60} has an invisible character")
     return Station(
-        station_id,
+        re.sub(r"^(\d+)\.0$", r"\1", station_id),  # a data frame writes the id 7 as 7.0
         number(values, "latitude", -90, 90),
         number(values, "longitude", -180, 360),
         number(values, "mask", -5, 90, DEFAULT_MASK),

@@ -1,23 +1,25 @@
-"""What a spacecraft sees looking straight down: its swath, and when it flies over a place."""
+"""The strip of ground that a spacecraft images."""
 
 import math
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tgu_orbits.spacecraft import DAY, Floats, Spacecraft, below, moment, surface, vertical
+from tgu_orbits.spacecraft import Floats, Spacecraft, below, surface, vertical
+from tgu_orbits.tracks import view_from
 
 VERTEX_SPACING_KM = 10
 MAX_WIDTH_KM = 3000
-STEP = 60
-HALF_STEP_REACH = 4  # degrees: more than any ground track moves in half a step
-
-Box = tuple[float, float, float, float]  # west, south, east, north; west > east crosses the antimeridian
 
 
-def swath(craft: Spacecraft, start: datetime, end: datetime, width_km: float) -> dict[str, Any]:
-    """A counter-clockwise GeoJSON Polygon centred on the ground track. It is not cut at the antimeridian."""
+class Aim(NamedTuple):
+    left_km: float
+    roll_angle: float
+
+
+def swath(craft: Spacecraft, start: datetime, end: datetime, width_km: float, left_km: float = 0) -> dict[str, Any]:
+    """A counter-clockwise GeoJSON Polygon centred `left_km` beside the ground track, not cut at the antimeridian."""
     first, last = start.timestamp(), end.timestamp()
     half_orbit = math.pi / craft.orbit.no_kozai * 60
     if not 0 < last - first <= half_orbit or not 0 < width_km <= MAX_WIDTH_KM:
@@ -31,10 +33,10 @@ def swath(craft: Spacecraft, start: datetime, end: datetime, width_km: float) ->
     left /= np.linalg.norm(left, axis=1, keepdims=True)
     # How far the vertical tilts across the swath depends on the ellipsoid's curvature in that direction.
     km_per_radian = np.linalg.norm(surface(centre + 1e-6 * left) - surface(centre), axis=1, keepdims=True) / 1e-6
-    tilt = width_km / 2 / km_per_radian
 
     def beside(rows: slice, side: float | Floats) -> Floats:
-        verticals: Floats = centre[rows] * np.cos(side * tilt[rows]) + left[rows] * np.sin(side * tilt[rows])
+        tilt = (left_km + side * width_km / 2) / km_per_radian[rows]
+        verticals: Floats = centre[rows] * np.cos(tilt) + left[rows] * np.sin(tilt)
         return verticals
 
     across = np.linspace(-1, 1, _vertices(width_km))[1:-1, None]
@@ -44,33 +46,16 @@ def swath(craft: Spacecraft, start: datetime, end: datetime, width_km: float) ->
     return {"type": "Polygon", "coordinates": [[*ring, ring[0]]]}
 
 
-def overflights(
-    craft: Spacecraft, box: Box, start: datetime, stop: datetime, reach_km: float = 0
-) -> list[tuple[datetime, datetime]]:
-    """When, to the second, the ground track is over the box or within about `reach_km` of it, inside the window."""
-    first, last = math.ceil(start.timestamp()), math.floor(stop.timestamp())
-    reach = reach_km / 111.2
-    found = [np.empty(0)]
-    for day in range(first, last, DAY):
-        if not craft.survives_until(day_end := min(day + DAY, last)):
-            break
-        steps = np.arange(day, day_end, STEP, dtype=float)
-        near = steps[_degrees_from(box, craft.positions(steps + STEP / 2)) <= reach + HALF_STEP_REACH]
-        seconds = (near[:, None] + np.arange(STEP)).ravel()
-        found.append(seconds[(_degrees_from(box, craft.positions(seconds)) <= reach) & (seconds < last)])
-    over = np.concatenate(found)
-    runs = np.split(over, np.flatnonzero(np.diff(over) > 1) + 1)
-    return [(moment(run[0]), moment(run[-1] + 1)) for run in runs if len(run)]
-
-
-def sun_elevation(craft: Spacecraft, time: datetime) -> float:
-    """In degrees, at the point under the spacecraft; good to about one."""
-    days = time.timestamp() / DAY
-    season = math.tau * (days - 10_957.5) / 365.2422  # from noon on 1 January 2000
-    declination = -23.44 * math.cos(season + 0.183 + 0.0334 * math.sin(season - 0.043))
-    minutes_ahead = -7.66 * math.sin(season - 0.043) + 9.86 * math.sin(2 * season + 3.507)  # the equation of time
-    sun = vertical(np.array([180 - 360 * (days % 1) - minutes_ahead / 4]), np.array([declination]))
-    return math.degrees(math.asin((sun * _track(craft, np.array([time.timestamp()]))).sum()))
+def aim(craft: Spacecraft, time: datetime, longitude: float, latitude: float, max_off_nadir: float) -> Aim:
+    """Turns towards a place, as far as keeps the whole swath within the limit."""
+    seconds = time.timestamp() + np.arange(2.0)
+    here, ahead = _track(craft, seconds)
+    left = np.cross(here, ahead - here)
+    wanted = surface(vertical(np.array([longitude]), np.array([latitude])))[0] - surface(here[None])[0]
+    view = view_from(craft.positions(seconds[:1]).T)
+    room = np.maximum(view.reach(np.sin(np.radians([max_off_nadir]))) - (craft.swath_km or 0) / 2, 0)
+    aside = np.clip(wanted @ left / np.linalg.norm(left), -room, room)
+    return Aim(float(aside[0]), float(view.off_nadir(aside)[0]))
 
 
 def _track(craft: Spacecraft, seconds: Floats) -> Floats:
@@ -79,14 +64,3 @@ def _track(craft: Spacecraft, seconds: Floats) -> Floats:
 
 def _vertices(length_km: float) -> int:
     return max(1, round(length_km / VERTEX_SPACING_KM)) + 1
-
-
-def _degrees_from(box: Box, positions: Floats) -> Floats:
-    """A lower bound on the arc from the box to the point under each position; zero inside."""
-    west, south, east, north = box
-    longitude, latitude = below(positions)
-    span = east - west if east >= west else east - west + 360
-    aside = np.radians(np.clip(abs((longitude - west - span / 2 + 180) % 360 - 180) - span / 2, 0, 90))
-    to_meridian = np.degrees(np.arcsin(np.sin(aside) * np.cos(np.radians(latitude))))
-    degrees: Floats = np.maximum(to_meridian, np.maximum(south - latitude, latitude - north))
-    return degrees

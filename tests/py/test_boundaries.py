@@ -21,7 +21,7 @@ def test_the_bridge_never_imports_the_sandbox():
     importing = r"^\s*(?:from|import)\s+({})\b"
 
     assert mentions(importing.format("tgu_bridge"))
-    assert mentions(importing.format("tgu_sandbox")) == []
+    assert mentions(importing.format("tgu_sandbox|tgu_orbits")) == []
 
 
 def test_the_bridge_queries_no_table(db):

@@ -1,30 +1,23 @@
 """The demo's imaging requests, and the passports of the swaths that its spacecraft fly over them."""
 
 import json
-import math
-from collections import deque
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, NamedTuple
-from uuid import UUID
 
 from tgu_orbits.spacecraft import Spacecraft
-from tgu_sandbox.constellation import sensor
+from tgu_sandbox.constellation import MAX_OFF_NADIR
 from tgu_sandbox.demo.scenario import Scenario
 from tgu_sandbox.demo.world import ROUTES_TOPIC, World
 from tgu_sandbox.kafka import produce
-from tgu_sandbox.swaths import Box, overflights, sun_elevation, swath
+from tgu_sandbox.swaths import aim, swath
 
-MAX_IMAGERS = 24  # of a larger fleet the rest only get plans
-LOW_ORBIT_MINUTES = 128
 MIN_SUN_ANGLE = 10
-RUN_UP = timedelta(seconds=10)
 
 
 class Order(NamedTuple):
     name: str
     survey_type: str
-    box: Box
+    box: tuple[float, float, float, float]  # west, south, east, north
     window: tuple[float, float]  # in lengths of the run, from its start
     required_percent: float = 100
     importance: float = 1
@@ -51,80 +44,61 @@ ORDERS = (
 )
 
 
-@dataclass(frozen=True)
-class Flight:
-    craft: Spacecraft
-    request_id: UUID
-    start: datetime
-    end: datetime
-
-    def passport(self, route_id: str) -> dict[str, Any]:
-        optical = self.craft.survey_type == "OPTICS"
-        middle = self.start + (self.end - self.start) / 2
-        return {
-            "routeId": route_id,
-            "spacecraftId": str(self.craft.norad_id),
-            "beginDateTime": self.start.isoformat(),
-            "endDateTime": self.end.isoformat(),
-            "geometry": swath(self.craft, self.start, self.end, self.craft.swath_km or 0),
-            "surveyType": self.craft.survey_type,
-            "rollAngle": 0,
-        } | ({"sunAngle": round(sun_elevation(self.craft, middle), 1)} if optical else {"polarisation": "VV"})
-
-
-def imagers(scenario: Scenario, until: datetime) -> list[Spacecraft]:
-    """Element files name no sensor, so their spacecraft are lent those of the built-in constellation."""
-    low = [craft for craft in scenario.spacecraft if math.tau / craft.orbit.no_kozai < LOW_ORBIT_MINUTES]
-    return [
-        replace(craft, survey_type=sensor(index).survey_type, swath_km=sensor(index).swath_km)
-        for index, craft in enumerate(low[:MAX_IMAGERS])
-        if craft.survives_until(until.timestamp())
-    ]
+# The opportunities that have ended since the last look, under a plan that was issued after their request came and was
+# accepted. Each is aimed at the middle of the nearest remaining piece of its request.
+FLOWN = """
+select o.spacecraft_id, o.start_time, o.end_time, o.best_time, o.sun_elevation,
+  array(select array[st_x(c), st_y(c)] from imaging.remaining_piece p, st_centroid(p.shape) c
+        where p.request_id = o.request_id) as places
+from ops.opportunity_tasking o
+join imaging.request r using (request_id)
+join tgu.planned_plan p using (plan_id)
+where o.end_time > %s and o.end_time <= %s and p.status = 'ACCEPTED' and o.issued_at >= r.created_at
+  and r.status < 'COMPLETED'
+order by o.end_time
+"""
 
 
 class Imaging:
-    """Creates the requests, and knows each coming flight over one by a spacecraft with the right sensor."""
+    """Creates the requests, and flies the opportunities that the pods forecast for them."""
 
     def __init__(self, world: World) -> None:
         self.world = world
         self.route_ids: list[str] = []
-        fleet = imagers(world.scenario, max(order.times(world.scenario)[1] for order in ORDERS) + RUN_UP)
-        flights = [flight for order in ORDERS for flight in self._place(order, fleet)]
-        self._coming = deque(sorted(flights, key=lambda flight: flight.end))
+        self._fleet = {str(craft.norad_id): craft for craft in world.scenario.imagers}
+        self._flown_until = world.db.now()
+        for order in ORDERS:
+            self._place(order)
 
     def send_passports(self, now: datetime) -> None:
-        """Of the flights that are over, those made under an accepted plan and for a request that still wanted them."""
         passports = []
-        while self._coming and self._coming[0].end <= now:
-            if self._was_imaged(flight := self._coming.popleft()):
-                route_id = f"demo-{len(self.route_ids) + 1}"
-                self.route_ids.append(route_id)
-                passports.append((route_id, json.dumps(flight.passport(route_id))))
+        for flight in self.world.db.rows(FLOWN, self._flown_until, now):
+            route_id = f"demo-{len(self.route_ids) + 1}"
+            self.route_ids.append(route_id)
+            passports.append((route_id, json.dumps(passport(route_id, self._fleet[flight.spacecraft_id], flight))))
+        self._flown_until = now
         if passports:
             produce(self.world.kafka.bootstrap_servers, ROUTES_TOPIC, passports)
 
-    def _place(self, order: Order, fleet: list[Spacecraft]) -> list[Flight]:
-        begins, ends = order.times(self.world.scenario)
-        request_id = self.world.db.value(
+    def _place(self, order: Order) -> None:
+        self.world.db.run(
             """select imaging.create_request(
                  %s, %s, %s, %s, name => %s, importance => %s, coverage_required_percent => %s, min_sun_angle => %s)""",
-            *(order.wkt, begins, ends, order.survey_type, order.name, order.importance, order.required_percent),
+            *(order.wkt, *order.times(self.world.scenario), order.survey_type),
+            *(order.name, order.importance, order.required_percent),
             MIN_SUN_ANGLE if order.survey_type == "OPTICS" else None,
         )
-        return [
-            Flight(craft, request_id, start - RUN_UP, end + RUN_UP)
-            for craft in fleet
-            if craft.survey_type == order.survey_type
-            for start, end in overflights(craft, order.box, begins, ends, (craft.swath_km or 0) / 2)
-        ]
 
-    def _was_imaged(self, flight: Flight) -> bool:
-        return bool(
-            self.world.db.value(
-                """select exists (
-                       select from tgu.planned_plan
-                       where spacecraft_id = %s and status = 'ACCEPTED' and tstzrange(start_time, end_time) @> %s)
-                     and exists (select from imaging.request where request_id = %s and status < 'COMPLETED')""",
-                *(str(flight.craft.norad_id), flight.start, flight.request_id),
-            )
-        )
+
+def passport(route_id: str, craft: Spacecraft, flight: Any) -> dict[str, Any]:
+    aims = (aim(craft, flight.best_time, longitude, latitude, MAX_OFF_NADIR) for longitude, latitude in flight.places)
+    left_km, roll_angle = min(aims, key=lambda each: abs(each.roll_angle))
+    return {
+        "routeId": route_id,
+        "spacecraftId": flight.spacecraft_id,
+        "beginDateTime": flight.start_time.isoformat(),
+        "endDateTime": flight.end_time.isoformat(),
+        "geometry": swath(craft, flight.start_time, flight.end_time, craft.swath_km or 0, left_km),
+        "surveyType": craft.survey_type,
+        "rollAngle": round(roll_angle, 1),
+    } | ({"sunAngle": round(flight.sun_elevation, 1)} if craft.survey_type == "OPTICS" else {"polarisation": "VV"})

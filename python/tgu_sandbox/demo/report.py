@@ -115,7 +115,6 @@ def _request_table(requests: Sequence[Any]) -> Table:
     for request in requests:
         colour = COLOURS.get(request.status, "") if request.status != "ACCEPTED" else "dim"
         filled = int(request.covered_percent / 100 * BAR_CELLS)
-        too_dark = sum(request.refusals.values())
         table.add_row(
             request.name,
             "radar" if request.survey_type == "RSA" else "optical",
@@ -125,7 +124,7 @@ def _request_table(requests: Sequence[Any]) -> Table:
             ),
             f"{request.coverage_required_percent:.0f}%",
             Text(request.status, colour),
-            f"({too_dark} dark) {request.match_count:2}" if too_dark else str(request.match_count),
+            str(request.match_count),
         )
     return table
 

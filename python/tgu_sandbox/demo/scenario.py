@@ -1,8 +1,9 @@
 """What a demo is about: its spacecraft, its stations and its days."""
 
+import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -10,9 +11,11 @@ from tgu_bridge.errors import UserError
 from tgu_orbits.elements import read_elements
 from tgu_orbits.spacecraft import Spacecraft
 from tgu_orbits.stations import Station, read_stations
-from tgu_sandbox.constellation import STATIONS, constellation
+from tgu_sandbox.constellation import STATIONS, constellation, sensor
 
 DEFAULT_FLEET_SIZE = 6
+MAX_IMAGERS = 24  # of a larger fleet the rest only get plans
+LOW_ORBIT_MINUTES = 128
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,15 @@ class Scenario:
     stations: Sequence[Station]
     start: datetime
     end: datetime
+
+    @property
+    def imagers(self) -> list[Spacecraft]:
+        """Element files name no sensor, so their spacecraft are lent those of the built-in constellation."""
+        low = [craft for craft in self.spacecraft if math.tau / craft.orbit.no_kozai < LOW_ORBIT_MINUTES]
+        return [
+            replace(craft, survey_type=sensor(index).survey_type, swath_km=sensor(index).swath_km)
+            for index, craft in enumerate(low[:MAX_IMAGERS])
+        ]
 
 
 def make_scenario(size: int | None, days: float, elements: Path | None, stations: Path | None) -> Scenario:

@@ -40,10 +40,12 @@ class Simulation:
         self.imaging = Imaging(world)
 
     def run_scenario(self, on_step: Callable[[datetime], object]) -> None:
-        """The fleet is read less often than usual, because each reading fetches every spacecraft."""
+        """The fleet is read, and requests are forecast, less often than usual: each jump would do both."""
+        self.world.db.run("update imaging.settings set forecast_interval = '6 hours'")
         self.world.db.run("update tgu.settings set external_update_delay = '6 hours'")
         self.run_until(self.world.scenario.end, on_step)
         self.world.db.run("update tgu.settings set external_update_delay = default")
+        self.world.db.run("update imaging.settings set forecast_interval = default")
         self._catch_up()
 
     def run_until(self, end: datetime, on_step: Callable[[datetime], object] = lambda _: None) -> None:
@@ -64,6 +66,8 @@ class Simulation:
     def _catch_up(self) -> datetime:
         self.follow_the_clock()
         self.world.db.run("call ops.tick()")
+        if "TGU_OPPORTUNITIES_URL" in self.world.environment:
+            self.world.db.run("select ops.queue_due_forecasts()")  # or it would wait for a pod's next poll
         patience = 120 + len(self.world.scenario.spacecraft)
         try:
             wait_until(self._is_idle, "the pods to finish their work", patience, every=0.01)

@@ -12,6 +12,7 @@ from psycopg.rows import namedtuple_row
 from tgu_bridge.project import BPMN_FILE
 from tgu_sandbox.ballistics import Ballistics
 from tgu_sandbox.camunda_api import CamundaApi
+from tgu_sandbox.constellation import sensor_of
 from tgu_sandbox.decisions import DECISION_TOPIC
 from tgu_sandbox.demo.scenario import Scenario
 from tgu_sandbox.gateway import Gateway
@@ -79,7 +80,8 @@ def start_world(scenario: Scenario) -> Iterator[World]:
         kafka = stack.enter_context(EmbeddedKafka())
         inbound = [SIGNALS_TOPIC, DECISION_TOPIC, ROUTES_TOPIC]
         kafka.create_topics([*inbound, *(topic.replace(".v1", "-dlq.v1") for topic in inbound), STATUS_TOPIC])
-        ballistics = stack.enter_context(Ballistics(scenario.spacecraft, scenario.stations))
+        sensors = list(filter(None, map(sensor_of, scenario.imagers)))
+        ballistics = stack.enter_context(Ballistics(scenario.spacecraft, scenario.stations, sensors=sensors))
         gateway = Gateway(kafka.bootstrap_servers, now=db.now, reject_rate=REJECT_RATE)  # type: ignore[abstract]
         stack.enter_context(gateway)
         gateway.deploy(BPMN_FILE)
@@ -89,6 +91,7 @@ def start_world(scenario: Scenario) -> Iterator[World]:
             "TGU_DATABASE_URL": cluster.url(user="tgu_bridge"),
             "TGU_NSI_URL": ballistics.nsi_url,
             "TGU_BALLISTICS_URL": ballistics.ballistics_url,
+            **({"TGU_OPPORTUNITIES_URL": ballistics.ballistics_url} if sensors else {}),
             "TGU_KAFKA_BOOTSTRAP_SERVERS": kafka.bootstrap_servers,
             "TGU_ZEEBE_ADDRESS": gateway.address,
             "TGU_CAMUNDA_URL": stack.enter_context(CamundaApi(gateway)).url,

@@ -14,6 +14,7 @@ from tgu_bridge.db.sqitch import libpq_environment, run_sqitch
 from tgu_bridge.pod.assembly import REPORT_GRACE_SECONDS, check_settings
 from tgu_bridge.pod.roles import ROLES
 from tgu_bridge.settings import VARIABLES, HttpSettings, ZeebeSettings
+from tgu_orbits.commands.serve import OrbitsSettings
 from tgu_sandbox.pods import PodProcess, clean_environment
 from tgu_sandbox.postgres import Cluster, server_program
 
@@ -39,7 +40,7 @@ def test_every_variable_that_the_files_name_is_a_setting():
     ]
     named = {name for file in files for name in re.findall(r"\bTGU_\w+", file.read_text())}
     assert "TGU_DATABASE_URL" in named
-    assert named <= VARIABLES
+    assert named <= VARIABLES | {f"TGU_{name.upper()}" for name in OrbitsSettings.model_fields}
 
 
 def test_the_example_lists_what_compose_reads():

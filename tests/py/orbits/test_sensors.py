@@ -36,6 +36,8 @@ def test_every_form_gives_the_same_sensor(read, text):
     [
         ("1,RSA,30,45", "expected the columns noradId"),
         (HEADER + "1,LIDAR,30,45", "line 2: surveyType is 'LIDAR'"),
+        (HEADER + '1,RSA,"1,200",45', "line 2: swathKm is 1,200, which can be read two ways"),
+        (HEADER.replace(",", ";") + "1;RSA;30;45;;1.500\n2;RSA;30,5;45", "line 2: resolution is 1.500, which"),
         (HEADER + "1,RSA,30,", "line 2: maxOffNadir is missing"),
         (HEADER + "1,RSA,30,20,45", "line 2: minOffNadir is 45, which is not below"),
     ],

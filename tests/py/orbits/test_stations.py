@@ -64,3 +64,7 @@ def test_every_form_gives_the_same_stations(read, text):
 def test_a_bad_file_is_refused_with_the_place_and_the_cause(read, text, cause):
     with pytest.raises(UserError, match=cause):
         read(text)
+
+
+def test_a_numeric_id_is_the_same_with_a_decimal_point(read):
+    assert read('[{"id": 7.0, "lat": 53, "lng": 5}]') == read("7,53,5")

@@ -10,8 +10,10 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from sgp4.exporter import export_tle
 
 from support.checkout import NEXT_VERSION, REPOSITORY
+from tgu_sandbox.constellation import constellation
 from tgu_sandbox.pods import PodProcess, clean_environment
 from tgu_sandbox.schema import OWNER, create_database
 
@@ -56,7 +58,7 @@ def as_git_url(checkout, folder):
 
 @pytest.fixture(scope="module", params=[as_wheel, as_git_url], ids=["wheel", "git"])
 def installed(request, tmp_path_factory):
-    """The bridge alone, until the last test adds the sandbox."""
+    """The bridge alone, until the last tests add the extras."""
     folder = tmp_path_factory.mktemp("package")
     checkout = REPOSITORY.copy(folder / "source")
     checkout.release()
@@ -96,6 +98,17 @@ def test_it_deploys_the_schema_and_runs_a_pod(installed, cluster, new_database):
     with pod:
         pod.wait_until_ready()
         assert pod.stop() == 0
+
+
+def test_with_its_extra_tgu_orbits_finds_opportunities(installed):
+    assert "pip install 'tgu-bridge[orbits]'" in installed.run("tgu-orbits", "serve").stderr
+    installed.install("tgu-bridge[orbits]")
+    (installed.folder / "elements").write_text("\n".join(export_tle(constellation(1)[0].orbit)))
+    (installed.folder / "sensors").write_text("noradId,surveyType,swathKm,maxOffNadir\n0,RSA,30,45")
+    (installed.folder / "area").write_text("POINT(15 78)")
+    files = [f"--{name}={name}" for name in ("elements", "sensors", "area")]
+    done = installed.run("tgu-orbits", "opportunities", *files, "--from=2026-03-01", "--json")
+    assert '"bestTime"' in done.stdout, done.stderr
 
 
 def test_with_the_extra_the_demo_runs_and_reads_in_100_columns(installed):

@@ -2,10 +2,11 @@ from datetime import timedelta
 
 import numpy as np
 import pytest
+from shapely.geometry import Point, shape
 
 from tgu_orbits.spacecraft import below, surface, vertical
 from tgu_sandbox.constellation import EPOCH, constellation
-from tgu_sandbox.swaths import overflights, swath
+from tgu_sandbox.swaths import aim, swath
 
 (OPTIC,) = constellation(1)
 DAY, MINUTE = timedelta(days=1), timedelta(minutes=1)
@@ -18,8 +19,9 @@ def under(craft, time):
 @pytest.mark.parametrize("days", [0, 180])
 def test_the_constellation_keeps_its_local_time_at_the_equator(days):
     for craft in constellation(6):
-        crossings = overflights(craft, (-180, -0.1, 180, 0.1), EPOCH + days * DAY, EPOCH + days * DAY + 110 * MINUTE)
-        hours = [(time.hour + time.minute / 60 + under(craft, time)[0] / 15) % 12 for time, _ in crossings]
+        seconds = (EPOCH + days * DAY).timestamp() + np.arange(6600)
+        longitudes, latitudes = below(craft.positions(seconds))
+        hours = ((seconds / 3600 + longitudes / 15) % 12)[np.flatnonzero(np.diff(latitudes > 0))]
         assert hours[:2] == pytest.approx([6 if craft.survey_type == "RSA" else 10.5] * 2, abs=0.7)
 
 
@@ -34,13 +36,11 @@ def test_a_swath_is_as_wide_as_asked_around_the_track_with_a_vertex_every_10_km(
     assert np.linalg.norm(points - middle, axis=1).min() == pytest.approx(100, abs=0.2)
 
 
-@pytest.mark.parametrize("box", [(5, 40, 25, 50), (170, -30, -170, -10), (-180, 80, 180, 90), (10, 70, 14, 82)])
-def test_overflights_are_the_seconds_over_the_box(box):
-    west, south, east, north = box
-    seconds = EPOCH.timestamp() + np.arange(86_400)
-    longitudes, latitudes = below(OPTIC.positions(seconds))
-    inside = ((longitudes - west) % 360 <= ((east - west) % 360 or 360)) & (south <= latitudes) & (latitudes <= north)
-    found = overflights(OPTIC, box, EPOCH, EPOCH + DAY)
-    assert (
-        np.concatenate([np.arange(a.timestamp(), b.timestamp()) for a, b in found]).tolist() == seconds[inside].tolist()
-    )
+@pytest.mark.parametrize("degrees_east", [-1, 1, 30])
+def test_an_aimed_swath_is_centred_on_the_place_or_stops_at_the_limit(degrees_east):
+    time = EPOCH + 39 * MINUTE
+    longitude, latitude = np.add(under(OPTIC, time), [degrees_east, 0])
+    left_km, roll_angle = aim(OPTIC, time, longitude, latitude, max_off_nadir=30)
+    strip = shape(swath(OPTIC, time - MINUTE, time + MINUTE, 20, left_km))
+    assert strip.contains(Point(longitude, latitude)) == (degrees_east < 30)
+    assert 5 < abs(roll_angle) < 30

@@ -74,6 +74,17 @@ def test_swaths_complete_some_requests_one_across_the_antimeridian_and_others_ex
     assert demo.summary["deadLetters"] == 0
 
 
+def test_the_routes_are_the_opportunities_that_were_forecast(demo):
+    # A closed request's opportunities are gone, so only the latest routes of open ones can be looked up.
+    assert demo.value_at_end(
+        """select count(*) from imaging.route r
+           join imaging.stored_opportunity o
+             on (o.spacecraft_id, o.start_time, o.end_time) = (r.spacecraft_id, r.begins_at, r.ends_at)"""
+    )
+    assert demo.value_at_end("select count(*) from imaging.matches where 'sun_angle' = any (refused_for)") == 0
+    assert demo.value_at_end("select count(*) from ops.opportunities where tasking = 'OPEN'") > 0
+
+
 def test_it_stays_up_with_a_running_clock_and_a_pod_at_the_printed_address(demo):
     address = re.search(r"console\s+(http\S+)", demo.directions)[1]
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{address}api/platforms") as reply:
