@@ -63,6 +63,16 @@ class Antennas:
     def release(self, uploads: Iterable[Upload]) -> None:
         self.book(uploads, -1)
 
+    def first_refused(self, uploads: list[Upload]) -> Upload | None:
+        """As `try_book`, but it leaves nothing booked."""
+        if (refused := self.try_book(uploads)) is None:
+            self.release(uploads)
+        return refused
+
+    def book_free(self, uploads: Iterable[Upload]) -> list[Upload]:
+        """Books those that find an antenna, and returns them."""
+        return [upload for upload in uploads if self.try_book([upload]) is None]
+
     def try_book(self, uploads: list[Upload]) -> Upload | None:
         """Books all of them, or else none and returns the first that finds no antenna."""
         for index, upload in enumerate(uploads):

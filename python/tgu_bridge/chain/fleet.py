@@ -14,30 +14,35 @@ def plan_fleet(fleet: Sequence[Spacecraft], network: Network) -> Schedule:
 
     The work is bounded by a count and not by the clock, so the same input gives the same schedule, in any order.
     """
-    # Imported here because numpy would slow the start of every command.
-    from tgu_bridge.chain.search import Search
-
     antennas = Antennas(network)
-    alone: list[tuple[Spacecraft, Stretch, list[Step]]] = []
-    sharing: list[tuple[Spacecraft, Stretch]] = []
+    owners: dict[Stretch, Spacecraft] = {}
+    chosen: dict[Stretch, list[Step]] = {}
     for spacecraft in sorted(fleet, key=lambda spacecraft: (-spacecraft.rules.priority, spacecraft.id)):
-        _, situation, rules = spacecraft
-        timeline = Timeline(situation.passes, rules, network.stations)
-        for stretch in stretches_of(situation, rules, timeline):
-            if timeline.shares_antennas:
-                sharing.append((spacecraft, stretch))
-            else:
-                alone.append((spacecraft, *settle(stretch, antennas)))
+        timeline = Timeline(spacecraft.situation.passes, spacecraft.rules, network.stations)
+        for stretch in stretches_of(spacecraft.situation, spacecraft.rules, timeline):
+            if not timeline.shares_antennas:
+                stretch, steps = settle(stretch, antennas)
+                chosen[stretch] = steps
+            owners[stretch] = spacecraft
 
     # A contact that avoids a gap is never traded for a better score, nor taken from the plan that has it.
-    for _, stretch in sorted(sharing, key=lambda part: not part[1].holds_first_contact()):
+    sharing = [stretch for stretch in owners if stretch not in chosen]
+    for stretch in sorted(sharing, key=lambda stretch: not stretch.holds_first_contact()):
         stretch.claim(antennas)
-    search = Search([(stretch, spacecraft.rules.priority) for spacecraft, stretch in sharing], antennas)
-    found, gap = search.run()
+    chosen |= {stretch: stretch.choose({}) for stretch in sharing if not stretch.has_choice(antennas)}
+
+    def score() -> float:
+        return sum(owners[stretch].rules.priority * stretch.score(steps) for stretch, steps in chosen.items())
+
+    bound = score()
+    if competing := [stretch for stretch in sharing if stretch not in chosen]:
+        from tgu_bridge.chain.search import Search  # here, because numpy would slow the start of every command
+
+        found, least = Search([(stretch, owners[stretch].rules.priority) for stretch in competing], antennas).run()
+        chosen.update(zip(competing, found, strict=True))
+        bound += least
 
     chains: dict[str, list[Plan]] = {spacecraft.id: [] for spacecraft in fleet}
-    score = 0.0
-    for spacecraft, stretch, steps in [*alone, *((*part, steps) for part, steps in zip(sharing, found, strict=True))]:
-        chains[spacecraft.id] += [step.plan() for step in steps]
-        score += spacecraft.rules.priority * stretch.score(steps)
-    return Schedule(chains, score / HOUR**2, max(score - gap, 0) / HOUR**2)
+    for stretch, spacecraft in owners.items():
+        chains[spacecraft.id] += [step.plan() for step in chosen[stretch]]
+    return Schedule(chains, score() / HOUR**2, min(bound, score()) / HOUR**2)

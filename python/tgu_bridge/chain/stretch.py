@@ -98,6 +98,9 @@ class Stretch:
         is_free = antennas.is_free
         return {moment: free for moment, uploads in self.offers.items() if (free := list(filter(is_free, uploads)))}
 
+    def has_choice(self, antennas: Antennas) -> bool:
+        return any(antennas.is_free(upload) for uploads in self.offers.values() for upload in uploads)
+
     def stored_offers(self) -> list[Upload]:
         """The contacts of the stored plans, as they are offered now."""
         return [
@@ -152,14 +155,14 @@ class Stretch:
     def unclaimed(self, steps: Sequence[Step]) -> list[Upload]:
         return [step.upload for step in steps if step.start not in self.claimed]
 
-    def book_best(self, antennas: Antennas) -> list[Step]:
+    def book_best(self, antennas: Antennas, tolls: Mapping[Upload, int] | None = None) -> list[Step]:
         """Chooses the best chain among the free contacts, and books it."""
         if not self.timeline.shares_antennas:
             path = best_path(self.moments, self.limits.target, self.limits.delta, self._keepable(), Terms(self.stop))
             return self.steps(path, {moment: self._uploads_at(moment)[0] for moment in path[1:-1]})
         offers = self.free_offers(antennas)
         while True:
-            steps = self.choose(offers)
+            steps = self.choose(offers, tolls)
             # Plans shorter than a contact can be in each other's way.
             if (clash := antennas.try_book(self.unclaimed(steps))) is None:
                 return steps
