@@ -53,7 +53,7 @@ GOALS = {
     "growth_history": Goal(1.3, speed_up=False),
     "growth_strips": Goal(1.5, speed_up=False),
 }
-EXTRAS = ("single_signals", "chain_quality", "interfaces", "catalogue")
+EXTRAS = ("single_signals", "chain_quality", "interfaces", "forecasts", "catalogue")
 
 
 def show(rows: list[dict[str, Any]]) -> None:

@@ -88,6 +88,6 @@ after insert or update of ends_at, max_roll_angle, min_sun_angle, resolution on 
 for each statement execute function imaging.wake_forecasts();
 
 revoke all on all routines in schema imaging from public;
-grant select on imaging.opportunity, imaging.current_forecast to tgu_reader;
+grant select on imaging.opportunity, imaging.current_forecast, imaging.forecast_need to tgu_reader;
 
 commit;
