@@ -71,8 +71,10 @@ begin
     perform core.wake(v_kind::text);
   end if;
 
+  -- A row that has just been deleted counts as locked, unless it was only to be retried.
   return array(
-    select j.key from core.job j where j.kind = v_kind and j.key = any (p_signal.keys)
+    select k.key from unnest(p_signal.keys) k (key)
+    where p_signal.haste <> 'RETRY' or exists (select from core.job j where j.kind = v_kind and j.key = k.key)
     except select unnest(v_free));
 end $$;
 comment on function core.enqueue_unlocked is 'Queues those of a signal''s jobs that are free, and returns the others.';

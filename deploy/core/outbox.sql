@@ -3,11 +3,22 @@ begin;
 
 create or replace function core.publish(p_events core.event[]) returns void
 language plpgsql as $$
+declare
+  v_sound   text[];
+  v_refused text[];
 begin
   if cardinality(p_events) > 0 then
     insert into core.outbox (stream, topic, key, value, headers)
     select e.stream, e.topic, e.key, e.value, coalesce(e.headers, '{}') from unnest(p_events) e;
-    perform core.enqueue('PUBLISH', array(select e.stream from unnest(p_events) e), 'NEW_EVENT');
+
+    -- An operator's open transaction may hold the job of a stream that Kafka has refused.
+    select array_agg(s.stream) filter (where s.is_refused is not true), array_agg(s.stream) filter (where s.is_refused)
+    into v_sound, v_refused
+    from (
+      select e.stream, (select j.last_error is not null from core.job j where j.kind = 'PUBLISH' and j.key = e.stream)
+      from unnest(p_events) e) s (stream, is_refused);
+    perform core.enqueue('PUBLISH', v_sound, 'NEW_EVENT');
+    perform core.enqueue_at_commit('PUBLISH', v_refused, 'NEW_EVENT');
   end if;
 end $$;
 comment on function core.publish is 'Sends events if, and only if, this transaction commits. Call it last, and once.';
@@ -52,6 +63,12 @@ begin
     v_claims := array(select core.claim_jobs('PUBLISH', p_worker, cardinality(v_in_turn), v_in_turn));
   end if;
   v_claims := v_claims || array(select core.claim_jobs('PUBLISH', p_worker, p_limit - cardinality(v_claims)));
+
+  -- A postponed signal may come after its event has left.
+  perform core.drop_events(array_agg(c.key), '{}')
+  from unnest(v_claims) c
+  where (select o.event_id from core.outbox o where o.stream = c.key limit 1) is null
+  having count(*) > 0;
 
   return query
   select c.key, c.lease, c.lease_seconds, c.alone, e.event_id, e.topic, e.key, e.value, e.headers
