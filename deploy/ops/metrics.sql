@@ -5,7 +5,13 @@ create or replace function ops.metrics()
 returns table (name text, help text, labels text[], label_values text[], value float8)
 language sql stable security definer set search_path = pg_catalog, pg_temp set jit = off
 begin atomic
-  select 'tgu_attention', 'Things that need a person.', '{kind}'::text[], array[k.kind], count(f.kind)::float8
+  select 'tgu_attention', 'Things that need a person.', '{kind}'::text[], array[k.kind],
+    -- ops.findings folds a flood of these two.
+    case k.kind
+      when 'DEAD_LETTER' then (select count(*) from core.dead_letter d where d.resolved_at is null)
+      when 'FAILED_EVENT' then (select count(*) from core.job j where j.kind = 'PUBLISH' and j.status = 'FAILED')
+      else count(f.kind)
+    end::float8
   from unnest(enum_range(null::ops.attention_kind)::text[]) k (kind)
   left join ops.findings() f using (kind)
   group by k.kind
@@ -41,9 +47,6 @@ begin atomic
   from tgu.spacecraft_snapshot c where c.active
   union all
   select 'tgu_unsent_events', 'Events that Kafka has not confirmed.', '{}', '{}', count(*) from core.outbox
-  union all
-  select 'tgu_open_dead_letters', 'Dead letters that are neither replayed nor dismissed.', '{}', '{}', count(*)
-  from core.dead_letter d where d.resolved_at is null
   union all
   select 'tgu_waiting_messages', 'Kafka messages that wait in the database for another try.', '{}', '{}', count(*)
   from core.waiting_message
