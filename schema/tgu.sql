@@ -170,6 +170,14 @@ create type tgu.start_report as (
   detail text
 );
 
+create table tgu.closed_claim (
+  claim uuid not null,
+  closed_at timestamp with time zone not null default core.now(),
+  constraint closed_claim_pkey PRIMARY KEY (claim)
+);
+comment on table tgu.closed_claim is
+  'Claims that got no reply, and that their pod has asked after. One that a proxy delivers later opens no attempt.';
+
 create table tgu.plan_issue_attempt (
   attempt_id uuid not null default core.new_id(),
   plan_id uuid not null,

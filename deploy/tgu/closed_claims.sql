@@ -1,4 +1,10 @@
 begin;
 
+create table tgu.closed_claim (
+  claim     uuid primary key,
+  closed_at timestamptz not null default core.now()
+);
+comment on table tgu.closed_claim is
+  'Claims that got no reply, and that their pod has asked after. One that a proxy delivers later opens no attempt.';
+
 commit;
--- DELETE THIS LINE at the first edit of tgu/closed_claims: sqitch refuses two equal scripts.

@@ -166,6 +166,9 @@ declare
   v_issues  tgu.next_upload[];
 begin
   perform pg_advisory_xact_lock(uuid_hash_extended(p_claim, 0));
+  if exists (select from tgu.closed_claim c where c.claim = p_claim) then
+    return;
+  end if;
 
   return query select * from tgu.claim_resends(p_worker, p_limit, p_claim);
   get diagnostics v_resent = row_count;
@@ -197,6 +200,12 @@ begin
   -- Waits for the claim itself, if the server is still working on it.
   perform pg_advisory_xact_lock(uuid_hash_extended(p_claim, 0));
   perform core.commit_durably();
+
+  -- A stalled proxy may deliver the claim later still, and then nobody would start its attempts.
+  insert into tgu.closed_claim (claim) values (p_claim) on conflict do nothing;
+  delete from tgu.closed_claim c where c.claim in (
+    select old.claim from tgu.closed_claim old where old.closed_at < core.now() - interval '1 day'
+    for update skip locked);
 
   -- One that has become AMBIGUOUS meanwhile is past its lease, so the pod will report it as NOT_SENT.
   return query

@@ -1,3 +1,5 @@
 begin;
 
+drop table tgu.closed_claim;
+
 commit;

@@ -1,1 +1,1 @@
-select;
+select 'tgu.closed_claim'::regclass;
