@@ -5,7 +5,7 @@ groups:
     rules:
       - alert: TguPlansAtRisk
         expr: >-
-          max by (job, kind) (tgu_attention{kind=~"NO_POD|BLOCKED|CONSUMER_STUCK|MESSAGES_LOST|STALE_TICK|AMBIGUOUS_START|SILENT_ATTEMPT|OVERDUE_PLAN|REPEATED_REFUSALS|PASS_GONE|OUTAGE_HITS_PLAN|CONTRADICTING_DECISION|CONTRADICTING_REPORT|SCHEDULE_ENDING"})
+          max by (job, kind) (tgu_attention{kind=~"NO_POD|BLOCKED|CONSUMER_STUCK|MESSAGES_LOST|STALE_TICK|AMBIGUOUS_START|SILENT_ATTEMPT|OVERDUE_PLAN|REPEATED_REFUSALS|PASS_GONE|OUTAGE_HITS_PLAN|STATION_OVERBOOKED|CONTRADICTING_DECISION|CONTRADICTING_REPORT|SCHEDULE_ENDING"})
           > 0
         for: 1m
         labels: {severity: critical}
@@ -16,7 +16,7 @@ groups:
       # Most of these pass by themselves, as a job that succeeds at its second try does.
       - alert: TguNeedsAttention
         expr: >-
-          max by (job, kind) (tgu_attention{kind=~"SUSPECT_REPLY|FAILED_JOB|STALE_PASSES|FAILED_EVENT|UNSENT_EVENTS|DEAD_LETTER|AWAITING_VALUES|CANNOT_BE_MET|RETRACTED_ROUTE"})
+          max by (job, kind) (tgu_attention{kind=~"SUSPECT_REPLY|FAILED_JOB|ANTENNAS_UNKNOWN|STALE_PASSES|FAILED_EVENT|UNSENT_EVENTS|DEAD_LETTER|AWAITING_VALUES|CANNOT_BE_MET|RETRACTED_ROUTE"})
           > 0
         for: 15m
         labels: {severity: warning}

@@ -14,6 +14,7 @@ begin atomic
   union all select * from ops.issuing_finding
   union all select * from ops.supply_finding
   union all select * from ops.reply_finding
+  union all select * from ops.station_finding
   union all select * from ops.job_finding
   union all select * from ops.message_finding
   union all select * from ops.imaging_finding

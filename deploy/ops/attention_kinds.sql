@@ -7,5 +7,7 @@ alter type ops.attention_kind add value 'BLOCKED' before 'STALE_TICK';
 alter type ops.attention_kind add value 'CONSUMER_STUCK' before 'STALE_TICK';
 alter type ops.attention_kind add value 'MESSAGES_LOST' before 'FAILED_JOB';
 alter type ops.attention_kind add value 'SUSPECT_REPLY' before 'FAILED_JOB';
+alter type ops.attention_kind add value 'STATION_OVERBOOKED' after 'OUTAGE_HITS_PLAN';
+alter type ops.attention_kind add value 'ANTENNAS_UNKNOWN' before 'STALE_PASSES';
 
 commit;

@@ -54,7 +54,9 @@ language plpgsql as $$
 declare
   v_clash tgu.contact;
 begin
-  if cardinality(p_contacts) > 0 and tgu.lock_antennas() then
+  if p_contacts is null then
+    return;
+  elsif tgu.lock_antennas() then
     select * into v_clash from tgu.clashing_contacts(p_contacts, p_plan_ids) limit 1;
     if found then
       perform core.refuse('23P01', format('%s has no free antenna for %s at %s',

@@ -1,11 +1,15 @@
 -- Scenarios for ops.attention, on top of those in planning.sql.
 
 -- Moves the clock with the housekeeping in good health: a pod lives, the tick has run and the passes are fresh.
+-- Station A, unless it is described already, has antennas to spare.
 create function test.calmly_at(p_offset interval) returns void
 language plpgsql as $$
 begin
   perform test.act_at_once(), sandbox.set_clock(test.at(p_offset));
   perform ops.report_pod('pod', '{sync,refresh,rebuild,issue,signals,decisions,routes,outbox}');
+  set local session_replication_role = replica;  -- so that nothing is planned anew
+  insert into tgu.station (kpp_id, antennas, turnaround) values ('A', 1000, '0') on conflict do nothing;
+  set local session_replication_role = origin;
   update tgu.spacecraft_visibility_snapshot set fetched_at = core.now();
   update core.job set updated_at = core.now() where kind = 'SYNC';
   perform ops.run_step(step) from unnest(enum_range(null::ops.step)) step;
