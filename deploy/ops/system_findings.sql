@@ -10,7 +10,11 @@ select 'FAILED_JOB' as kind, format('%s %s', j.kind, j.key) as subject, j.reques
   format('select ops.retry_jobs(%L);', j.kind) as remedy_for_all
 from core.job j
 left join tgu.spacecraft_snapshot c on c.spacecraft_id = j.key collate "default"
-where j.last_error is not null and (j.kind in ('SYNC', 'FLEET') or j.kind <> 'PUBLISH' and c.active);
+where j.last_error is not null and (j.kind in ('SYNC', 'FLEET') or j.kind <> 'PUBLISH' and c.active)
+  -- These show as SUSPECT_REPLY.
+  and not exists (
+    select from tgu.suspect_reply r
+    where coalesce(r.spacecraft_id, 'fleet') = j.key collate "default" and r.detail = j.last_error);
 
 -- Events and dead letters can come by the hundred thousand. More than 20 are counted here, not listed.
 create or replace view ops.message_finding as
