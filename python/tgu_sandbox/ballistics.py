@@ -40,6 +40,7 @@ class Fault(StrEnum):
     ERROR = auto()  # HTTP 500
     GARBAGE = auto()
     EMPTY = auto()
+    LATER_HALF = auto()  # of the true list, as valid JSON
     OVERSIZED = auto()  # a streamed list, for as long as the caller reads it, up to OVERSIZED_MEBIBYTES
 
 
@@ -128,6 +129,9 @@ class Ballistics:
                 return web.Response(body=b"<html>\xff\x00 down for maintenance", content_type=JSON)
             case Fault.EMPTY:
                 return web.json_response([])
+            case Fault.LATER_HALF:
+                whole = json.loads(body())
+                return web.json_response(whole[len(whole) // 2 :])
             case Fault.OVERSIZED:
                 return await _flood(request)
         for key in keys:
