@@ -30,7 +30,7 @@ BAD_NIGHT = """
     select core.publish(array[('s', 't', null, '{}', null)::core.event]), test.fail_all('PUBLISH', 'too large');
 """
 # These are for operators, so they run as one. Other pages run as the owner, on the real clock with nothing stored.
-SCENES = {"runbook.md": FLEET + BAD_NIGHT, "sql-reference.md": FLEET, "cut-over.md": FLEET}
+SCENES = {"runbook.md": FLEET + BAD_NIGHT, "sql-reference.md": FLEET, "cut-over.md": FLEET, "stations.md": FLEET}
 
 
 def run_in_psql(url, script):
