@@ -94,3 +94,18 @@ def test_bad_passports_become_dead_letters_and_the_others_count(system, api):
     assert system.db.column("select error_class from core.dead_letter order by kafka_offset") == [
         *("MALFORMED", "INVALID", "INVALID", "MALFORMED", "CONFLICT")
     ]
+
+
+def test_a_locked_request_holds_up_only_its_own_passports(system, api):
+    locked = order(api)
+    system.db.run("select test.request('free', test.box(10, 0, 12, 2))")
+    left_open = system.db.connect()
+    left_open.execute("select imaging.change_request(%s, importance => 2)", [locked])
+
+    system.send("routes", passport("waits", 0, 2), passport("goes on", 10, 12))
+    system.db.wait_for("select test.progress('free') = 'COMPLETED 100' and exists (select from core.waiting_message)")
+    assert system.db.column("select route_id from imaging.route") == ["goes on"]
+
+    left_open.commit()
+    system.db.wait_for("select bool_and(status = 'COMPLETED') from imaging.request")
+    assert system.db.rows("table core.dead_letter") == []
