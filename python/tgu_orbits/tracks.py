@@ -56,7 +56,8 @@ def view_from(positions: Floats) -> View:
 def cubics(craft: Spacecraft, days: range) -> Floats:
     """Earth-fixed position in the share of each leg flown, indexed by power, axis and leg."""
     positions, velocities = craft.states(np.arange(days.start * DAY, days.stop * DAY + 1, LEG))
-    points, slopes = positions.T, velocities.T * LEG
+    # Copied, because `take` would copy the whole of a transposed array at each call.
+    points, slopes = positions.T.copy(), velocities.T.copy() * LEG
     rise, first, last = np.diff(points), slopes[:, :-1], slopes[:, 1:]
     return np.stack([points[:, :-1], first, 3 * rise - 2 * first - last, first + last - 2 * rise])
 
