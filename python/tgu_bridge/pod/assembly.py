@@ -10,12 +10,14 @@ from functools import partial
 
 import psycopg
 import structlog
+from confluent_kafka import KafkaException
 from pydantic_settings import BaseSettings
 
 from tgu_bridge.db.connection import Database, cause_of, connection_options
 from tgu_bridge.errors import UserError
 from tgu_bridge.http.app import API_ROUTERS, Server, api_database, bind, create_app, monitoring_database
 from tgu_bridge.liveness import Liveness
+from tgu_bridge.logs import describe
 from tgu_bridge.pod.consumer import TopicConsumer
 from tgu_bridge.pod.fleet import fleet_job
 from tgu_bridge.pod.forecast import forecast_job
@@ -54,9 +56,18 @@ STOPPED_SECONDS = 120
 REPORT_GRACE_SECONDS = 10
 """How long after the last Zeebe call could have ended a stopping pod still tries to report it."""
 
+OUTAGES = (psycopg.OperationalError, psycopg.errors.ReadOnlySqlTransaction, KafkaException)
+"""These restart a loop with one line in the log. Any other error is a fault here, and gets its traceback."""
+
 Loop = Callable[[], Awaitable[None]]
 
 log = structlog.get_logger()
+
+
+def first_cause(error: BaseException) -> str:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return cause_of(error) if isinstance(error, psycopg.Error) else describe(error)
 
 
 def check_settings(roles: Sequence[str]) -> None:
@@ -126,9 +137,9 @@ class Pod(AsyncExitStack):
             while await wait_for_schema(self.database, self.wakeups):
                 try:
                     await loop()
-                except (psycopg.OperationalError, psycopg.errors.ReadOnlySqlTransaction) as error:
-                    log.warning("restarting", role=role, cause=cause_of(error))
-                except Exception:
+                except* OUTAGES as outages:
+                    log.warning("restarting", role=role, cause=first_cause(outages))
+                except* Exception:
                     log.exception("restarting", role=role)
                 await self.wakeups.pause(RESTART_SECONDS)
 
