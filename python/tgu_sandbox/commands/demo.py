@@ -13,7 +13,7 @@ from tgu_bridge.errors import UserError
 from tgu_orbits.commands import ELEMENTS_HELP, FILE, STATIONS_HELP
 from tgu_sandbox.demo.practice import grant_wishes, open_for_practice
 from tgu_sandbox.demo.report import WIDTH, print_report
-from tgu_sandbox.demo.scenario import DEFAULT_FLEET_SIZE, make_scenario
+from tgu_sandbox.demo.scenario import DEFAULT_FLEET_SIZE, MAX_ANTENNAS, SPACECRAFT_PER_ANTENNA, make_scenario
 from tgu_sandbox.demo.simulation import Simulation
 from tgu_sandbox.demo.summary import broken_guarantees, summarise
 from tgu_sandbox.demo.world import PODS, start_world
@@ -31,17 +31,29 @@ from tgu_sandbox.processes import exit_on_termination
 @click.option("--days", type=click.IntRange(1, 30), default=3, metavar="N", help="Simulated days: 3 by default.")
 @click.option("--elements", type=FILE, help=ELEMENTS_HELP)
 @click.option("--stations", type=FILE, help=STATIONS_HELP)
+@click.option(
+    "--antennas",
+    type=click.IntRange(0, MAX_ANTENNAS),
+    metavar="N",
+    help=f"Of each station: by default, one in all for every {SPACECRAFT_PER_ANTENNA} spacecraft. 0 sets no limit.",
+)
 @click.option("--keep", is_flag=True, help="Leave it running afterwards, to look at and practise on.")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary alone, as one line of JSON.")
 def command(
-    size: int | None, days: int, elements: Path | None, stations: Path | None, keep: bool, as_json: bool
+    size: int | None,
+    days: int,
+    elements: Path | None,
+    stations: Path | None,
+    antennas: int | None,
+    keep: bool,
+    as_json: bool,
 ) -> None:
     """Run the whole system on private services for simulated days, from the epoch of the elements.
 
     It fails if an attempt is started twice or an invariant is breached.
     """
     exit_on_termination()
-    scenario = make_scenario(size, days, elements, stations)
+    scenario = make_scenario(size, days, elements, stations, antennas)
     console = Console(width=WIDTH, stderr=as_json, highlight=False, markup=False)
     sites = "1 station" if len(scenario.stations) == 1 else f"{len(scenario.stations):,} stations"
     span = f"from {scenario.start:%Y-%m-%d %H:%M} to {scenario.end:%Y-%m-%d %H:%M} UTC"

@@ -17,7 +17,9 @@ from tgu_sandbox.demo.world import Session
 WIDTH = 100
 TIMELINE_CELLS = 80
 MAX_SPACECRAFT_SHOWN = 12
+MAX_STATIONS_SHOWN = 8
 PLANS_SHOWN = 6
+LOAD_SHADES = "▁▂▃▄▅▆▇█"
 BAR_CELLS = 10
 LEGEND = "[green]●━━[/] accepted   [yellow]◆━━[/] accepted after a rejection   [blue]○┄┄[/] planned   [red]x[/] expired"
 COLOURS = {"ACCEPTED": "green", "COMPLETED": "green", "EXPIRED": "red", "ACTIVE": "cyan", "PLANNED": "blue"}
@@ -32,6 +34,24 @@ left join tgu.planned_plan p on p.spacecraft_id = c.spacecraft_id and p.status <
 order by c.norad_id, p.start_time
 """
 
+# Each station's next 24 hours, and the share of its antennas' time that is booked in each half hour.
+STATIONS = """
+select l.*, count(*) over () as stations,
+  (select count(distinct c.spacecraft_id) from tgu.held_contact c
+   where c.kpp_id = l.kpp_id and tstzrange(c.contact_start, c.contact_end) && day) as spacecraft,
+  array(
+    select coalesce(sum(d.needed * date_part('epoch', upper(d.during * slot) - lower(d.during * slot))), 0)
+      / 1800 / coalesce(l.antennas, greatest(l.peak, 1))
+    from generate_series(lower(day), upper(day) - interval '30 min', '30 min') t
+    cross join tstzrange(t, t + '30 min') slot
+    left join tgu.antenna_demand(array(select c.contact from tgu.held_contact c where c.kpp_id = l.kpp_id)) d
+      on d.during && slot
+    group by t order by t) as shares
+from tgu.station_load l, tstzrange(core.now(), core.now() + '24 hours') day
+order by l.contacts desc, l.kpp_id
+limit %s
+"""
+
 
 def print_report(console: Console, db: Session, summary: Summary) -> None:
     fleet: dict[tuple[str, str], list[Any]] = {}
@@ -39,10 +59,13 @@ def print_report(console: Console, db: Session, summary: Summary) -> None:
         fleet.setdefault((plan.spacecraft_id, plan.name), []).extend([plan] if plan.status else [])
     (_, name), plans = max(fleet.items(), key=lambda item: sum(len(plan.attempts) > 1 for plan in item[1]))
     requests = db.rows("select * from imaging.progress order by ends_at, name")
+    stations = db.rows(STATIONS, MAX_STATIONS_SHOWN)
 
     shown = "" if len(fleet) == summary.spacecraft else f" of the first {len(fleet)} spacecraft"
+    busiest = f" of the {len(stations)} busiest stations" if stations and stations[0].stations > len(stations) else ""
     sections: dict[str, RenderableType] = {
         f"Schedule{shown}": _timelines(fleet, summary),
+        f"Antennas{busiest}": _station_table(stations),
         f"Some plans of {printable(name)}": _plan_table(plans),
         "Imaging requests": _request_table(requests),
         "Summary": _totals(summary),
@@ -84,6 +107,27 @@ def _symbols(plan: Any) -> tuple[str, str, str]:
 
 def _table(*columns: str | Column) -> Table:
     return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+
+
+def _station_table(stations: Sequence[Any]) -> Table:
+    numbers = (Column(title, justify="right") for title in ("Antennas", "Spacecraft", "Peak", "Busy"))
+    table = _table(Column("Station", max_width=14, no_wrap=True), *numbers, "The next 24 hours")
+    for station in stations:
+        table.add_row(
+            literal(station.kpp_id),
+            str(station.antennas or "any"),
+            f"{station.spacecraft:,}",
+            str(station.peak),
+            "" if station.percent_busy is None else f"{station.percent_busy}%",
+            Text.assemble(*map(_load_cell, station.shares)),
+        )
+    return table
+
+
+def _load_cell(share: float) -> tuple[str, str]:
+    if not share:
+        return "·", "dim"
+    return LOAD_SHADES[min(int(share * len(LOAD_SHADES)), len(LOAD_SHADES) - 1)], "cyan"
 
 
 def _plan_table(plans: Sequence[Any]) -> Table:

@@ -14,7 +14,7 @@ from tgu_sandbox.ballistics import Ballistics
 from tgu_sandbox.camunda_api import CamundaApi
 from tgu_sandbox.constellation import sensor_of
 from tgu_sandbox.decisions import DECISION_TOPIC
-from tgu_sandbox.demo.scenario import Scenario
+from tgu_sandbox.demo.scenario import TURNAROUND, Scenario
 from tgu_sandbox.gateway import Gateway
 from tgu_sandbox.kafka import EmbeddedKafka
 from tgu_sandbox.pods import PodProcess
@@ -62,7 +62,7 @@ class World:
 
 
 @contextmanager
-def start_world(scenario: Scenario) -> Iterator[World]:
+def start_world(scenario: Scenario, pod_count: int = PODS) -> Iterator[World]:
     """The clock stands at the scenario's start, and the pods are ready."""
     with ExitStack() as stack:
         cluster = stack.enter_context(Cluster(fsync="off"))
@@ -76,6 +76,11 @@ def start_world(scenario: Scenario) -> Iterator[World]:
         db.run("select sandbox.set_clock(%s)", scenario.start)
         # pg_cron may have ticked on the real clock meanwhile, and what it wrote would lie in the simulation's future.
         db.run("delete from ops.heartbeat")
+        if scenario.antennas:
+            db.run(
+                "select tgu.set_station(id, %s, %s) from unnest(%s::text[]) id",
+                *(scenario.antennas, TURNAROUND, [station.id for station in scenario.stations]),
+            )
 
         kafka = stack.enter_context(EmbeddedKafka())
         inbound = [SIGNALS_TOPIC, DECISION_TOPIC, ROUTES_TOPIC]
@@ -96,7 +101,7 @@ def start_world(scenario: Scenario) -> Iterator[World]:
             "TGU_ZEEBE_ADDRESS": gateway.address,
             "TGU_CAMUNDA_URL": stack.enter_context(CamundaApi(gateway)).url,
         }
-        pods = [stack.enter_context(PodProcess(environment)) for _ in range(PODS)]
+        pods = [stack.enter_context(PodProcess(environment)) for _ in range(pod_count)]
         stack.callback(ignore_termination)
         for pod in pods:
             pod.wait_until_ready()

@@ -56,6 +56,11 @@ def test_the_summary_agrees_with_the_database_and_the_gateway(demo):
     )
 
 
+def test_the_spacecraft_share_described_stations(demo):
+    assert demo.value_at_end("select array_agg(antennas) from tgu.station") == [1] * 5
+    assert demo.value_at_end("select status::text from core.job where kind = 'FLEET'") == "DONE"
+
+
 def test_no_jump_of_the_clock_costs_a_plan(demo):
     assert demo.summary["expired"] == 0
     assert demo.summary["accepted"] >= 6 * 7
