@@ -111,14 +111,17 @@ returns setof tgu.process_start
 language plpgsql as $$
 declare
   v_now    constant timestamptz := core.now();
-  v_due    constant text[] := array(
-    select r.spacecraft_id from tgu.next_resend r where r.due_at <= v_now and r.waits_for is null order by r.due_at);
-  v_locked text[];
+  v_locked constant text[] := array(
+    select s.spacecraft_id
+    from tgu.next_resend r join tgu.spacecraft_planning_state s using (spacecraft_id)
+    where r.due_at <= v_now and r.waits_for is null
+    order by r.due_at
+    limit p_limit
+    for no key update of s skip locked);
 begin
-  if v_due = '{}' then
+  if v_locked = '{}' then
     return;
   end if;
-  v_locked := tgu.lock_free_spacecraft(v_due, p_limit);
   perform core.commit_durably();
 
   -- Asked again under the lock: the first answer may be from before another pod's commit.
@@ -149,7 +152,8 @@ begin
      where i.contact_start <= v_horizon and i.waits_for is null and i.due_at <= v_now order by i.contact_start limit 1),
     least(
       (select min(i.due_at) from tgu.next_upload i where i.contact_start <= v_horizon and i.waits_for is null),
-      (select min(r.due_at) from tgu.next_resend r where r.due_at <= v_soon and r.waits_for is null))) - v_now);
+      (select r.due_at from tgu.next_resend r where r.due_at <= v_soon and r.waits_for is null
+       order by r.due_at limit 1))) - v_now);
 end $$;
 comment on function tgu.seconds_until_issue is
   'How long a pod may sleep before a plan or a resend is due; null for a minute or more.';

@@ -2,15 +2,11 @@
 -- The search lags and hides what the login may not see, so only a hit means anything.
 begin;
 
-create or replace function tgu.claim_lookups(p_worker text, p_limit integer)
-returns table (key text, lease uuid, lease_seconds integer, alone boolean, attempt_id uuid)
-language plpgsql security definer set search_path = pg_catalog, pg_temp set jit = off as $$
-#variable_conflict use_column
+create or replace function tgu.queue_lookups() returns void
+language plpgsql as $$
 declare
-  v_now    constant timestamptz := core.now();
-  v_claims core.claim[];
+  v_now constant timestamptz := core.now();
 begin
-  -- Queued here rather than by the tick, so that nothing piles up where no pod has Camunda's address.
   -- The pause between two searches grows with the age of the doubt.
   perform core.enqueue('LOOKUP', array(
     select a.spacecraft_id
@@ -20,8 +16,20 @@ begin
     where j.msg_id is null and (a.looked_up_at is null
       or a.looked_up_at + least(greatest((a.looked_up_at - d.since) / 4, '2 seconds'), '1 minute') <= v_now)),
     'ATTEMPT_IN_DOUBT');
+end $$;
 
-  v_claims := array(select c from core.claim_jobs('LOOKUP', p_worker, p_limit) c);
+create or replace function tgu.claim_lookups(p_worker text, p_limit integer)
+returns table (key text, lease uuid, lease_seconds integer, alone boolean, attempt_id uuid)
+language plpgsql security definer set search_path = pg_catalog, pg_temp set jit = off as $$
+#variable_conflict use_column
+declare
+  v_claims core.claim[] := array(select c from core.claim_jobs('LOOKUP', p_worker, p_limit) c);
+begin
+  -- Queued here rather than by the tick, so that nothing piles up where no pod has Camunda's address.
+  if v_claims = '{}' then
+    perform tgu.queue_lookups();
+    v_claims := array(select c from core.claim_jobs('LOOKUP', p_worker, p_limit) c);
+  end if;
   if v_claims = '{}' then
     return;
   end if;

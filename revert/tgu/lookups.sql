@@ -1,5 +1,5 @@
 begin;
 
-drop function tgu.store_lookups, tgu.claim_lookups;
+drop function tgu.store_lookups, tgu.claim_lookups, tgu.queue_lookups;
 
 commit;

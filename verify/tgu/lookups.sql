@@ -1,2 +1,3 @@
+select 'tgu.queue_lookups()'::regprocedure;
 select 'tgu.claim_lookups(text, integer)'::regprocedure;
 select 'tgu.store_lookups(jsonb)'::regprocedure;
