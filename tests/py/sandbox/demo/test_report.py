@@ -30,5 +30,5 @@ def test_each_station_shows_when_its_antennas_are_booked(db):
 
     [row] = [line for line in report_of(db).splitlines() if line.startswith("A  ")]
 
-    # Ten minutes of the half hours from 01:00, 02:00, 07:00 and 08:00.
-    assert row.split() == ["A", "1", "2", "1", "3%", "··▃·▃·········▃·▃".ljust(48, "·")]
+    # Ten minutes and the turnaround, of the half hours from 01:00, 02:00, 07:00 and 08:00.
+    assert row.split() == ["A", "1", "2", "1", "3%", "··▄·▄·········▄·▄".ljust(48, "·")]
