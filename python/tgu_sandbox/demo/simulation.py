@@ -35,6 +35,9 @@ select max(due_at) from coming where due_at <= (select least(min(latest), %s) fr
 
 
 class Simulation:
+    patience_seconds = 120
+    """For the work of one moment, and a second more for each spacecraft."""
+
     def __init__(self, world: World) -> None:
         self.world = world
         self.imaging = Imaging(world)
@@ -68,7 +71,7 @@ class Simulation:
         self.world.db.run("call ops.tick()")
         if "TGU_OPPORTUNITIES_URL" in self.world.environment:
             self.world.db.run("select ops.queue_due_forecasts()")  # or it would wait for a pod's next poll
-        patience = 120 + len(self.world.scenario.spacecraft)
+        patience = self.patience_seconds + len(self.world.scenario.spacecraft)
         try:
             wait_until(self._is_idle, "the pods to finish their work", patience, every=0.01)
         except TimeoutError as error:

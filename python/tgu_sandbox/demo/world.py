@@ -1,6 +1,6 @@
 """Every service of the demo, started in order and stopped in reverse."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -62,8 +62,10 @@ class World:
 
 
 @contextmanager
-def start_world(scenario: Scenario, pod_count: int = PODS) -> Iterator[World]:
-    """The clock stands at the scenario's start, and the pods are ready."""
+def start_world(
+    scenario: Scenario, pod_count: int = PODS, prepare: Callable[[Session], object] = lambda _: None
+) -> Iterator[World]:
+    """The clock stands at the scenario's start, and the pods are ready. `prepare` runs before they start."""
     with ExitStack() as stack:
         cluster = stack.enter_context(Cluster(fsync="off"))
         deploy_schema(cluster)
@@ -81,6 +83,7 @@ def start_world(scenario: Scenario, pod_count: int = PODS) -> Iterator[World]:
                 "select tgu.set_station(id, %s, %s) from unnest(%s::text[]) id",
                 *(scenario.antennas, TURNAROUND, [station.id for station in scenario.stations]),
             )
+        prepare(db)
 
         kafka = stack.enter_context(EmbeddedKafka())
         inbound = [SIGNALS_TOPIC, DECISION_TOPIC, ROUTES_TOPIC]
