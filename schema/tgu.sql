@@ -276,7 +276,7 @@ create table tgu.planned_plan (
   constraint planned_plan_spacecraft_id_fkey FOREIGN KEY (spacecraft_id) REFERENCES tgu.spacecraft_snapshot(spacecraft_id),
   constraint uq_planned_plan_business_key UNIQUE (spacecraft_id, start_time, end_time, kpp_id)
 ) with (fillfactor=80, autovacuum_vacuum_scale_factor=0.01);
-CREATE INDEX planned_plan_contact ON tgu.planned_plan USING btree (kpp_id, contact_end) WHERE is_planned OR is_committed;
+CREATE INDEX planned_plan_contact ON tgu.planned_plan USING btree (kpp_id, contact_end) WHERE (is_planned OR is_committed) AND kpp_id IS NOT NULL;
 CREATE INDEX planned_plan_end ON tgu.planned_plan USING btree (end_time);
 CREATE INDEX planned_plan_next_contact ON tgu.planned_plan USING btree (contact_start) WHERE is_planned;
 CREATE INDEX planned_plan_waiting ON tgu.planned_plan USING btree (start_time) WHERE is_planned;

@@ -54,32 +54,34 @@ language plpgsql as $$
 declare
   v_clash tgu.contact;
 begin
-  if p_contacts is null then
-    return;
-  elsif tgu.lock_antennas() then
-    select * into v_clash from tgu.clashing_contacts(p_contacts, p_plan_ids) limit 1;
-    if found then
-      perform core.refuse('23P01', format('%s has no free antenna for %s at %s',
-        v_clash.kpp_id, v_clash.spacecraft_id, core.iso(v_clash.start_time)), 'See tgu.contacts.');
-    end if;
+  select * into v_clash from tgu.clashing_contacts(p_contacts, p_plan_ids) limit 1;
+  if found then
+    perform core.refuse('23P01', format('%s has no free antenna for %s at %s',
+      v_clash.kpp_id, v_clash.spacecraft_id, core.iso(v_clash.start_time)), 'See tgu.contacts.');
   end if;
 end $$;
 
 create or replace function tgu.guard_new_contacts() returns trigger
 language plpgsql as $$
 begin
-  perform tgu.require_antennas(
-    array_agg((p.spacecraft_id, p.kpp_id, p.contact_start, p.contact_end)::tgu.contact), array_agg(p.plan_id))
-  from new_plans p
-  where p.is_planned;
+  if not exists (select from new_plans p where p.is_planned) then
+    return null;
+  elsif tgu.lock_antennas() then
+    perform tgu.require_antennas(
+      array_agg((p.spacecraft_id, p.kpp_id, p.contact_start, p.contact_end)::tgu.contact), array_agg(p.plan_id))
+    from new_plans p
+    where p.is_planned;
+  end if;
   return null;
 end $$;
 
 create or replace function tgu.guard_moved_contact() returns trigger
 language plpgsql as $$
 begin
-  perform tgu.require_antennas(
-    array[(new.spacecraft_id, new.kpp_id, new.contact_start, new.contact_end)::tgu.contact], array[new.plan_id]);
+  if tgu.lock_antennas() then
+    perform tgu.require_antennas(
+      array[(new.spacecraft_id, new.kpp_id, new.contact_start, new.contact_end)::tgu.contact], array[new.plan_id]);
+  end if;
   return null;
 end $$;
 
@@ -91,7 +93,7 @@ for each row when (new.is_planned and (not (old.is_planned or old.is_committed)
 execute function tgu.guard_moved_contact();
 
 create or replace function tgu.clear_overbooking(p_kpp_id text) returns void
-language plpgsql as $$
+language plpgsql set jit = off as $$
 declare
   v_overbooked constant tstzmultirange := (
     select o.during
@@ -104,11 +106,13 @@ begin
     select h.plan_id, h.spacecraft_id, h.contact
     from tgu.held_contact h
     join tgu.station s using (kpp_id)
-    join tgu.rules_in_force r using (spacecraft_id)
-    left join tgu.committed_end e using (spacecraft_id)
     where h.kpp_id = p_kpp_id and not h.is_committed
       and v_overbooked && tstzrange(h.contact_start, h.contact_end + s.turnaround)
-    order by h.start_time is not distinct from e.end_time, r.priority, h.contact_start desc, h.spacecraft_id desc
+    order by
+      h.start_time is not distinct from (
+        select e.end_time from tgu.committed_end e where e.spacecraft_id = h.spacecraft_id),
+      (select r.priority from tgu.settings, tgu.rules_of(h.spacecraft_id, settings) r),
+      h.contact_start desc, h.spacecraft_id desc
   loop
     continue when not exists (select from tgu.clashing_contacts(array[v_plan.contact], array[v_plan.plan_id]));
     v_replan := v_replan || v_plan.spacecraft_id;

@@ -74,7 +74,9 @@ alter table tgu.planned_plan
   add constraint contact_begins_by_the_start check (contact_start <= start_time),
   add constraint contact_lasts_up_to_1_day
     check (contact_end > contact_start and contact_end - contact_start <= '1 day');
-create index planned_plan_contact on tgu.planned_plan (kpp_id, contact_end) where is_planned or is_committed;
+-- The last condition keeps the index to queries that name a station. Others would scan it whole.
+create index planned_plan_contact on tgu.planned_plan (kpp_id, contact_end)
+where (is_planned or is_committed) and kpp_id is not null;
 comment on column tgu.planned_plan.contact_start is
   'When its upload begins: at its start, or up to max_upload_ahead before. Issue time and cutoff count from here.';
 comment on column tgu.planned_plan.contact_end is 'The end of that pass, at most max_contact after contact_start.';

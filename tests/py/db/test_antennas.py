@@ -58,7 +58,7 @@ def test_of_two_pods_that_chose_the_same_pass_the_second_calculates_again(db):
     store = (
         "select tgu.store_chains(jsonb_build_array(('{}', '{}', {}, test.links('{{13h,19h}}'))::tgu.calculated_chain))"
     )
-    first, second = db.rows("select key, lease, revision from tgu.claim_rebuilds('pod', 2)")
+    first, second = (db.rows("select key, lease, revision from tgu.claim_rebuilds('pod', 1)")[0] for _ in range(2))
 
     race(db, uncommitted(db, store.format(*first)), store.format(*second))
 

@@ -52,6 +52,8 @@ class Crowd(Caller):
             lambda: self.rows("update tgu.settings set pass_drift_tolerance = %s", self.random.choice(["30s", "31s"])),
             lambda: self.rows("select tgu.lift_outage(tgu.declare_outage('B', null, null, 'storm'))"),
             lambda: self.try_verb("tgu.withdraw_plan", self.base_of(spacecraft), "safe mode"),
+            lambda: self.rows("select tgu.set_station('A', %s::integer)", self.random.randint(1, 3)),
+            lambda: self.rows("select tgu.set_spacecraft_rules(%s, priority => 2)", spacecraft),
             lambda: self.try_verb("tgu.request_rebuild", spacecraft),
         ])()  # fmt: skip
         self.work()
