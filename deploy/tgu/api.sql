@@ -78,3 +78,4 @@ revoke all on all routines in schema tgu from public;
 grant execute on function tgu.list_plans, tgu.list_platforms to tgu_bridge;
 
 commit;
+-- DELETE THIS LINE at the first edit of tgu/api: sqitch refuses two equal scripts.
