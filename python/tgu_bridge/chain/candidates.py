@@ -44,7 +44,8 @@ class Limits:
         """The earliest start of a contact for the plan at the committed end."""
         if after:
             ahead = after.time - rules.max_upload_ahead
-            self.earliest_upload = to_moment(max(ahead, after.uploaded_by or ahead))
+            earlier_holes = [hole.end.time for hole in situation.holes if hole.end.time <= after.time]
+            self.earliest_upload = to_moment(max(ahead, after.uploaded_by or ahead, *earlier_holes))
         last_spent = [start + self.tolerance for start in self._spent[-1:]]
         self.clear_after = max(self.horizon, self.committed_end or self.horizon, *last_spent)
         """No later moment has an obstacle, up to `until`."""

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from operator import attrgetter
@@ -52,9 +51,7 @@ def explain_fleet(
     """Explains each spacecraft's passes, with the others on their chains."""
     explainer = _Explainer(Network(network.stations, [*network.contacts, *contacts_of(chains)]))
     explanations = {}
-    for name, situation, rules in fleet:
-        reopened = situation.reopened if situation.reopened in chains[name] else None
-        settled = replace(situation, planned=chains[name], reopened=reopened)
+    for name, settled, rules in (spacecraft.with_plans(chains[spacecraft.id]) for spacecraft in fleet):
         explainer.antennas.release(stored_uploads(settled))
         explanations[name] = list(explainer.explain(settled, rules, set(contacts_of({name: chains[name]}))))
         explainer.antennas.book(stored_uploads(settled))

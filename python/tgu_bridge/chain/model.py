@@ -1,7 +1,7 @@
 """What the chain calculation takes and gives. Every time is an aware datetime."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import repeat
 from typing import NamedTuple
@@ -98,6 +98,11 @@ class Spacecraft(NamedTuple):
     id: str
     situation: Situation
     rules: Rules = Rules()
+
+    def with_plans(self, plans: Sequence[Plan]) -> "Spacecraft":
+        """As it is once these plans are stored."""
+        reopened = self.situation.reopened if self.situation.reopened in plans else None
+        return self._replace(situation=replace(self.situation, planned=plans, reopened=reopened))
 
 
 class Station(NamedTuple):

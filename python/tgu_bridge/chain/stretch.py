@@ -119,8 +119,8 @@ class Stretch:
 
     def holds_first_contact(self) -> bool:
         """Whether `claim` asks for a contact that a stored plan has already."""
-        first = self.candidates.first or (self.moments and (self.moments[0], self.candidates.stations[self.moments[0]]))
-        return bool(self.candidates.reopened) or (first in self._contacts)
+        first = min(self.candidates.stations.items(), default=None)
+        return bool(self.candidates.reopened) or first in self._contacts
 
     def claim(self, antennas: Antennas) -> None:
         """Books the contacts of a reopened plan and of the plan that avoids a gap, if they are free."""
@@ -161,14 +161,21 @@ class Stretch:
             path = best_path(self.moments, self.limits.target, self.limits.delta, self._keepable(), Terms(self.stop))
             return self.steps(path, {moment: self._uploads_at(moment)[0] for moment in path[1:-1]})
         offers = self.free_offers(antennas)
-        while True:
-            steps = self.choose(offers, tolls)
-            # Plans shorter than a contact can be in each other's way.
-            if (clash := antennas.try_book(self.unclaimed(steps))) is None:
-                return steps
+        steps = self.choose(offers, tolls)
+        if antennas.try_book(self.unclaimed(steps)) is not None:
+            # Plans shorter than a contact are in each other's way. Dropping one need not be best, so the stored
+            # chain gets a second chance.
+            stored = {upload.start: [upload] for upload in self.stored_offers() if antennas.is_free(upload)}
+            steps = min((self._without_clashes(choice, antennas) for choice in (stored, offers)), key=self.cost)
+            antennas.book(self.unclaimed(steps))
+        return steps
+
+    def _without_clashes(self, offers: dict[int, list[Upload]], antennas: Antennas) -> list[Step]:
+        while clash := antennas.first_refused(self.unclaimed(steps := self.choose(offers))):
             offers[clash.start].remove(clash)
             if not offers[clash.start]:
                 del offers[clash.start]
+        return steps
 
     def choose(
         self, offers: Mapping[int, Sequence[Upload]], tolls: Mapping[Upload, int] | None = None, *, keep: bool = True

@@ -8,7 +8,7 @@ COMMANDS = {
     "run": "Run a bridge pod.",
     "db": "Deploy, verify or revert the database schema.",
     "bpmn": "Deploy the issuing process to Zeebe.",
-    "plan": "Show the chain of plans for a ballistics payload or a spacecraft.",
+    "plan": "Show the chain of plans for a ballistics payload, a spacecraft or a fleet.",
     "status": "Show the fleet and what needs attention.",
     "doctor": "Check each dependency and say how to mend what is wrong.",
     "dead-letters": "List, show and replay Kafka messages that could not be applied.",

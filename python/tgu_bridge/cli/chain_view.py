@@ -1,17 +1,18 @@
 """Shows a chain and its explanation, as tables for people and as JSON for scripts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from pydantic.alias_generators import to_camel
 from rich.table import Table
 from rich.text import Text
 
-from tgu_bridge.chain import Explanation, Plan, Rules, Situation, Verdict
+from tgu_bridge.chain import Contact, Explanation, Plan, Rules, Situation, Verdict
 from tgu_bridge.cli.terminal import clock, literal, new_table
 from tgu_bridge.wire.times import iso_utc
 
 PLAN_HEADERS = ("Start (UTC)", "End (UTC)", "Length", "Station", "Off band")
+PASS_HEADERS = ("Pass start (UTC)", "Length", "Station", "Use")
 NUMERIC = ("#", "Length", "Off band")
 REASONS = {
     Verdict.STARTS_PLAN: "starts a plan",
@@ -34,6 +35,11 @@ def plans_json(plans: Sequence[Plan]) -> list[dict[str, str]]:
     return [{"startTime": iso_utc(plan.start), "endTime": iso_utc(plan.end), "kppId": plan.kpp_id} for plan in plans]
 
 
+def contact_json(contact: Contact) -> dict[str, str]:
+    name, station, start, end = contact
+    return {"spacecraftId": name, "kppId": station, "contactStartTime": iso_utc(start), "contactEndTime": iso_utc(end)}
+
+
 def explanations_json(explanations: Sequence[Explanation]) -> list[dict[str, object]]:
     return [
         {
@@ -41,10 +47,11 @@ def explanations_json(explanations: Sequence[Explanation]) -> list[dict[str, obj
             "startTime": iso_utc(window.start),
             "endTime": iso_utc(window.end),
             "verdict": to_camel(verdict),
-            "reason": REASONS[verdict],
+            "reason": _reason(verdict, holders),
             "boundaries": [iso_utc(time) for time in boundaries],
         }
-        for window, verdict, boundaries, _ in explanations
+        | ({"heldBy": list(map(contact_json, holders))} if holders else {})
+        for window, verdict, boundaries, holders in explanations
     ]
 
 
@@ -55,23 +62,40 @@ def plans_table(plans: Sequence[Plan], rules: Rules) -> Table:
     return table
 
 
-def plan_cells(plan: Plan, rules: Rules) -> list[Text]:
+def plan_texts(plan: Plan, rules: Rules) -> list[str]:
     excess = _outside_band(plan, rules)
     off_band = ("+" if excess > timedelta(0) else "-") + duration(abs(excess)) if excess else ""
-    cells = clock(plan.start), clock(plan.end), duration(plan.end - plan.start), plan.kpp_id
+    station = plan.kpp_id
+    if plan.contact_start and plan.contact_start < plan.start:
+        station += f", {duration(plan.start - plan.contact_start)} ahead"
+    return [clock(plan.start), clock(plan.end), duration(plan.end - plan.start), station, off_band]
+
+
+def plan_cells(plan: Plan, rules: Rules) -> list[Text]:
+    *cells, off_band = plan_texts(plan, rules)
     return [*map(literal, cells), Text(off_band, "yellow")]
 
 
-def explanations_table(explanations: Sequence[Explanation], plans: Sequence[Plan]) -> Table:
+def explanation_cells(explanations: Sequence[Explanation], plans: Sequence[Plan]) -> Iterator[list[str]]:
     numbers = {plan.start: number for number, plan in enumerate(plans, 1)}
-    table = new_table("Pass start (UTC)", "Length", "Station", "Use", numeric=NUMERIC)
-    for window, verdict, boundaries, _ in explanations:
-        reason = REASONS[verdict]
+    for window, verdict, boundaries, holders in explanations:
+        reason = _reason(verdict, holders)
         if started := [numbers[time] for time in boundaries if time in numbers]:
-            reason = f"starts plan{'s' * (len(started) > 1)} {', '.join(map(str, started))}"
-        cells = clock(window.start), duration(window.end - window.start), window.station, reason
-        table.add_row(*map(literal, cells), style="bold" if boundaries else "dim")
+            verb = "uploads" if verdict == Verdict.UPLOADS_AHEAD else "starts"
+            reason = f"{verb} plan{'s' * (len(started) > 1)} {', '.join(map(str, started))}"
+        yield [clock(window.start), duration(window.end - window.start), window.station, reason]
+
+
+def explanations_table(explanations: Sequence[Explanation], plans: Sequence[Plan]) -> Table:
+    table = new_table(*PASS_HEADERS, numeric=NUMERIC)
+    for explanation, cells in zip(explanations, explanation_cells(explanations, plans), strict=True):
+        table.add_row(*map(literal, cells), style="bold" if explanation.boundaries else "dim")
     return table
+
+
+def _reason(verdict: Verdict, holders: Sequence[Contact]) -> str:
+    names = ", ".join(dict.fromkeys(holder.spacecraft_id for holder in holders))
+    return f"antenna held by {names}" if holders else REASONS[verdict]
 
 
 def summary(plans: Sequence[Plan], rules: Rules) -> str:
@@ -80,15 +104,18 @@ def summary(plans: Sequence[Plan], rules: Rules) -> str:
     return f"{len(plans)} plan{'s' * (len(plans) != 1)}, {outside} outside {band}."
 
 
-def why_no_plans(situation: Situation, rules: Rules, *, can_set_now: bool) -> str:
+def why_no_plans(situation: Situation, rules: Rules, *, can_set_now: bool, has_limits: bool) -> str:
     if not situation.passes:
         return "No plans: there are no passes."
     if all(window.start <= situation.now for window in situation.passes):
         earliest = min(window.start for window in situation.passes) - rules.lead - timedelta(minutes=1)
         advice = f" To plan from the first one, add --now {iso_utc(earliest)}" if can_set_now else ""
         return f"No plans: every pass started in the past.{advice}"
+    antenna = ", and a free antenna" * has_limits
     shortest = duration(rules.target - rules.delta)
-    return f"No plans: a plan needs two usable pass starts at least {shortest} apart. --explain shows each pass."
+    return (
+        f"No plans: a plan needs two usable pass starts at least {shortest} apart{antenna}. --explain shows each pass."
+    )
 
 
 def duration(length: timedelta) -> str:

@@ -1,9 +1,10 @@
 """How the commands print."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
@@ -35,3 +36,18 @@ def new_table(*headers: str, numeric: Collection[str] = ()) -> Table:
         for header in headers
     ]
     return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+
+
+def plain_table(headers: Sequence[str], rows: Sequence[Sequence[str]], numeric: Collection[str] = ()) -> str:
+    """For thousands of rows, which rich lays out a hundred times more slowly. With no rows it is empty."""
+    lines = [[printable(cell) for cell in row] for row in (headers, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+
+    def line(cells: Sequence[str]) -> str:
+        padded = (
+            " " * (width - cell_len(cell)) + cell if header in numeric else cell + " " * (width - cell_len(cell))
+            for cell, header, width in zip(cells, headers, widths, strict=True)
+        )
+        return "  ".join(padded).rstrip()
+
+    return "\n".join([line(lines[0]), "─" * (sum(widths) + 2 * len(widths) - 2), *map(line, lines[1:])]) if rows else ""

@@ -33,7 +33,11 @@ def parse_passes(body: bytes, zone: tzinfo, fields: PassFields = PassFields()) -
     """The passes by start and station: none is empty, and those of one station do not overlap."""
     if len(body) > MAX_PAYLOAD_BYTES:
         raise BadInput(f"the payload is larger than the limit of {MAX_PAYLOAD_BYTES // 2**20} MiB")
-    items = read_json(body)
+    return read_passes(read_json(body), zone, fields)
+
+
+def read_passes(items: object, zone: tzinfo, fields: PassFields) -> list[Pass]:
+    """As `parse_passes`, from JSON that is parsed already."""
     if not isinstance(items, list):
         raise BadInput(f"expected a JSON list of passes, not {shown(items)}")
     if len(items) > MAX_PASSES:

@@ -39,6 +39,16 @@ def test_wrong_arguments_are_named(tgu):
     assert "either FILE" in tgu("plan", "--spacecraft=1", "--now=2026-01-01T00:00Z").stderr
 
 
+def test_the_explanation_says_who_holds_the_antenna(db, tgu):
+    db.run("select tgu.set_station('A', 1)")
+    assert "3 kept, 0 removed, 0 added" in tgu("plan", "--spacecraft=1").stdout
+    db.run("select test.sync(1, 2), test.refresh('1h 5min', '2h', '8h')")
+    passes = json.loads(tgu("plan", "--spacecraft=2", "--explain", "--json").stdout)["passes"]
+    assert [window["verdict"] for window in passes] == ["antennaTaken", "startsPlan", "endsChain"]
+    assert [holder["spacecraftId"] for holder in passes[0]["heldBy"]] == ["1"]
+    assert "antenna held by 1" in tgu("plan", "--spacecraft=2", "--explain").stdout
+
+
 def test_passes_that_an_outage_takes_away_are_accounted_for(db, tgu):
     db.run("select tgu.declare_outage('A', null, test.at('2h'), 'storm')")
     assert "outages of 'A' are left out" in tgu("plan", "--spacecraft=1", "--explain").stderr

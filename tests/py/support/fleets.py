@@ -75,7 +75,7 @@ class LiveFleet:
         return spacecraft._replace(situation=situation)
 
     def _with_chain(self, spacecraft):
-        return spacecraft._replace(situation=replace(spacecraft.situation, planned=self.chains[spacecraft.id]))
+        return spacecraft.with_plans(self.chains[spacecraft.id])
 
     def _store(self, chains):
         lost = []
