@@ -4,7 +4,7 @@ begin;
 create or replace function tgu.queue_sync_if_due() returns integer
 language plpgsql as $$
 begin
-  perform core.enqueue('SYNC', '{fleet}', 'SCHEDULED')
+  perform core.enqueue_at_commit('SYNC', '{fleet}', 'SCHEDULED')
   from tgu.settings s
   where s.external_update_enabled and not exists (
     select from core.job j

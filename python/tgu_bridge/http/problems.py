@@ -65,6 +65,8 @@ def report_problems(app: FastAPI) -> None:
                 int(state[2:]) if state.startswith("TG") else 422, cause_of(error), error.diag.column_name or None
             )
         log.error("database call failed", path=request.url.path, cause=cause_of(error))
+        if isinstance(error, psycopg.errors.LockNotAvailable):
+            return problem(503, "another transaction has locked what this would change", headers={"Retry-After": "5"})
         if isinstance(error, psycopg.OperationalError):
             return problem(503, "the database is out of reach or busy", headers={"Retry-After": "5"})
         return problem(500, "the database could not answer; the pod's log has the cause")

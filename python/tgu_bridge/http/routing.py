@@ -1,6 +1,7 @@
 """What routes share: the database, JSON as the rest of the bridge reads it, and paging."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import nullcontext
 from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -13,11 +14,14 @@ from pydantic import Field
 from starlette.requests import ClientDisconnect
 
 from tgu_bridge.db.connection import Database
+from tgu_bridge.db.locks import limited
 from tgu_bridge.errors import BadInput
 from tgu_bridge.http.known_names import KnownNames
 from tgu_bridge.http.problems import PROBLEM_RESPONSES
 from tgu_bridge.wire.json_text import read_json
 from tgu_bridge.wire.models import WireModel
+
+LOCK_SECONDS = 3
 
 Item = TypeVar("Item")
 
@@ -71,9 +75,11 @@ def new_router(prefix: str, tag: str) -> APIRouter:
     return APIRouter(prefix=prefix, tags=[tag], route_class=WireRoute, responses=PROBLEM_RESPONSES)
 
 
-async def _database(request: Request) -> Database:
+async def _database(request: Request) -> AsyncIterator[Database]:
     database: Database = request.app.state.database
-    return database
+    # Changes to one locked request must not use up the connections that all callers share.
+    with nullcontext() if request.method == "GET" else limited(LOCK_SECONDS):
+        yield database
 
 
 async def _monitoring_database(request: Request) -> Database:

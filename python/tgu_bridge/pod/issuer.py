@@ -19,6 +19,7 @@ from tgu_bridge.services.zeebe import NOT_SENT, GatewayError, Reply, Zeebe
 HEAD_START_SECONDS = 0.005
 """The gateway is probed this long before a plan is due, so that the probe does not make it late."""
 PROBE_PAUSE_SECONDS = 1
+LONGEST_BUSY_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 60
 LOCKED_RETRY_SECONDS = 1
 
@@ -56,6 +57,7 @@ class Issuer:
         self.wakeups = wakeups
         self.pod_id = pod_id
         self.batch_size = 1
+        self.busy_seconds = BUSY_SECONDS
         self.pause_seconds = 0.0
         self.waiting_reports: set[asyncio.Task[None]] = set()
 
@@ -85,8 +87,11 @@ class Issuer:
         claim = uuid4()
         orders = await self.claim(claim)
         if not orders:
-            await self.wakeups.sleep("ISSUE", BUSY_SECONDS if overdue else 0)
+            # A due plan that is not claimed is locked, perhaps until its start.
+            await self.wakeups.sleep("ISSUE", self.busy_seconds if overdue else 0)
+            self.busy_seconds = min(2 * self.busy_seconds, LONGEST_BUSY_SECONDS)
             return
+        self.busy_seconds = BUSY_SECONDS
 
         outcomes = [result["status"] for result in await self.start(orders, claimed_at, claim)]
         if "AMBIGUOUS" in outcomes:

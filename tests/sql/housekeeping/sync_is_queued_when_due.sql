@@ -1,7 +1,7 @@
 begin;
 select plan(4);
 
-select sandbox.set_clock(test.at('0h')), test.tick();
+select test.act_at_once(), sandbox.set_clock(test.at('0h')), test.tick();
 select is((test.job('SYNC', 'fleet')).status, 'PENDING', 'the first tick queues it');
 
 select test.lease('SYNC') as lease, test.tick() \gset
