@@ -15,7 +15,10 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import NamedTuple
 
-from chaos.world import LEASE_SECONDS, PODS, SESSION_SECONDS, TIMEOUT_SECONDS
+import psycopg
+
+from chaos import stalls
+from chaos.world import DATABASE_SECONDS, LEASE_SECONDS, PODS, SESSION_SECONDS, TIMEOUT_SECONDS
 from tgu_sandbox.ballistics import BALLISTICS, NSI, Fault
 from tgu_sandbox.processes import wait_until
 
@@ -120,6 +123,27 @@ def rebalance_without_database(world, blow):
     return met
 
 
+def stall_connections(world, blow):
+    """For up to twice the deadline, so that what was held back arrives sometimes in time and sometimes too late."""
+    met = world.wait_for_a_start()
+    world.proxy.stall()
+    time.sleep(2 * DATABASE_SECONDS * blow.size)
+    world.proxy.release()
+    return met
+
+
+def leave_transaction_open(world, blow):
+    change = list(stalls.FORGOTTEN)[int(blow.size * len(stalls.FORGOTTEN))]
+    with suppress(psycopg.OperationalError), stalls.transaction_left_open(world, change) as met:
+        return met
+    return False  # the database was down
+
+
+def send_slow_message(world, _):
+    stalls.send_slow_route(world)
+    return True
+
+
 def restart_kafka(world, blow):
     met = world.wait_for_a_start()
     world.kafka.stop(signal.SIGKILL if blow.size < 0.5 else signal.SIGTERM)
@@ -171,6 +195,9 @@ KINDS = {
     "PostgreSQL: killed connections": Kind(90, ("database",), kill_connections),
     "PostgreSQL: failover": Kind(3, ("database",), fail_over),
     "PostgreSQL: failover that loses unconfirmed commits": Kind(3, ("database",), fail_over_losing_commits),
+    "PostgreSQL: stalled connections": Kind(12, ("proxy",), stall_connections),
+    "PostgreSQL: transaction left open": Kind(10, ("psql",), leave_transaction_open),
+    "Kafka: slow message": Kind(10, (), send_slow_message),
     "Kafka: restart": Kind(3, ("kafka",), restart_kafka),
     "Kafka: rebalance while the database is down": Kind(5, ("database", "pod"), rebalance_without_database),
     "gateway: down": Kind(25, ("gateway",), stop_gateway),
@@ -183,6 +210,8 @@ KINDS = {
     "ballistics: hangs": Kind(40, (BALLISTICS,), partial(upset_service, BALLISTICS, [Fault.HANG])),
     "ballistics: fails": Kind(50, (BALLISTICS,), partial(upset_service, BALLISTICS, [Fault.ERROR])),
     "ballistics: garbage": Kind(50, (BALLISTICS,), partial(upset_service, BALLISTICS, GARBAGE)),
+    "ballistics: cut short": Kind(25, (BALLISTICS,), partial(upset_service, BALLISTICS, [Fault.LATER_HALF])),
+    "NSI: cut short": Kind(6, (NSI,), partial(upset_service, NSI, [Fault.LATER_HALF])),
     "NSI: hangs": Kind(6, (NSI,), partial(upset_service, NSI, [Fault.HANG])),
     "NSI: fails": Kind(6, (NSI,), partial(upset_service, NSI, [Fault.ERROR])),
     "NSI: garbage": Kind(6, (NSI,), partial(upset_service, NSI, GARBAGE)),

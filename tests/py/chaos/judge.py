@@ -140,6 +140,15 @@ class Judge:
                 headers = dict(record.headers())
                 place = int(headers["pcp-original-partition"]), int(headers["pcp-original-offset"])
                 forwarded[headers["pcp-dead-letter-id"]] = (*place, record.value())
+            # The operator has sent these again, so the other checks see them applied.
+            hopeless += Counter(
+                self.db.rows(
+                    """select kafka_partition, kafka_offset, value from core.dead_letter
+                       where topic = %s and error_class = 'TOO_SLOW' and key <> %s""",
+                    self.topics[topic],
+                    HOPELESS,
+                )
+            )
             for where, found in {"database": Counter(kept), "DLQ": Counter(forwarded.values())}.items():
                 for message in (hopeless - found) + (found - hopeless):
                     yield f"{topic} {message} is in the {where} {found[message]} times"

@@ -14,6 +14,7 @@ from confluent_kafka import Consumer, TopicPartition
 
 from chaos.churn import Churn
 from chaos.faults import inflict
+from chaos.isolation import stall_everything
 from chaos.judge import INBOUND, Judge
 from chaos.operator import Operator
 from chaos.traffic import Traffic
@@ -23,7 +24,9 @@ from tgu_sandbox.processes import wait_until
 CLOCK_STEP = timedelta(minutes=4)
 DRAIN_SECONDS = 180
 # What the faults and the operator's races with decisions are bound to cause.
-EXPECTED_ERRORS = re.compile("is already|known to have started|canceling statement|requested starting point")
+EXPECTED_ERRORS = re.compile(
+    "is already|known to have started|canceling statement|requested starting point|has no long transaction"
+)
 
 
 class Verdict(NamedTuple):
@@ -90,7 +93,13 @@ def backlog(system):
     return system.db.column(
         """select format('%s job %s is %s: %s', kind, key, status, last_error) from core.job where status <> 'DONE'
            union all
-           select format('attempt %s is %s', attempt_id, status) from tgu.plan_issue_attempt where is_open"""
+           select format('attempt %s is %s', attempt_id, status) from tgu.plan_issue_attempt where is_open
+           union all
+           select format('a message of %s waits', role) from core.waiting_message
+           union all
+           select format('a signal for %s jobs is postponed', kind) from core.postponed_signal
+           union all
+           select format('the replan of %s is postponed', spacecraft_id) from tgu.postponed_replan"""
     )
 
 
@@ -114,15 +123,17 @@ def neglected_plans(world):
     )
 
 
-def messages_left_to_the_operator(db):
-    """But for those first sent so late that a single step of the clock could take them past their contact."""
+def messages_left_to_the_operator(db, locked):
+    """But for spacecraft locked for hours, and starts first sent within one step of the clock of their contact."""
     return db.column(
         """select format('attempt %%s of %%s', a.attempt_id, a.spacecraft_id)
            from tgu.plan_issue_attempt a
            join tgu.planned_plan p using (plan_id)
            join tgu.status_change c using (plan_id, attempt_no)
-           where a.by_message and c.cause = 'OPERATOR' and p.contact_start > a.created_at + %s""",
+           where a.by_message and c.cause = 'OPERATOR' and p.contact_start > a.created_at + %s
+             and a.spacecraft_id <> all (%s)""",
         CLOCK_STEP,
+        locked,
     )
 
 
@@ -143,14 +154,17 @@ def pod_errors(world):
 
 def run_chaos(world, blows, seed):
     db, breaches = world.db, set()
-    world.start_pods()
     traffic, churn, operator = Traffic(world, seed), Churn(world, seed), Operator(world)
-    work = {partial(move_clock, world): 0.5, traffic.order_imaging: 0.6, traffic.send_messages: 0.2, churn.step: 2}
+    world.traffic = traffic
+    world.start_pods()
+    messages = {traffic.order_imaging: 0.6, traffic.send_messages: 0.2}
     began, first_moment = time.monotonic(), world.now
 
-    with repeating({operator.look: 1, (lambda: breaches.update(world.breaches())): 10}):
-        with repeating(work):
-            met_work = inflict(world, blows)
+    with repeating({operator.look: 1, operator.resend_slow_messages: 2, lambda: breaches.update(world.breaches()): 10}):
+        with repeating(messages):
+            locked, promised, missed = stall_everything(world)
+            with repeating({partial(move_clock, world): 0.5, churn.step: 2}):
+                met_work = inflict(world, blows)
         seconds = time.monotonic() - began
         traffic.finish()
         churn.finish()
@@ -166,7 +180,9 @@ def run_chaos(world, blows, seed):
     findings = judge.findings() | {
         "invariant breaches": list(map(str, breaches.union(world.breaches()))),
         "deadlocks": [line for line in log if "deadlock detected" in line],
-        "starts by message that needed the operator": messages_left_to_the_operator(db),
+        "starts by message that needed the operator": messages_left_to_the_operator(db, locked),
+        "plans missed by spacecraft that no fault touched": missed,
+        "stalls that ops.attention did not name": world.unnamed_stalls,
         "due plans left waiting": neglected,
         "work left undone": stuck,
         "crashes and unexpected errors": [
@@ -185,6 +201,7 @@ def run_chaos(world, blows, seed):
         "simulated hours": round((world.now - first_moment).total_seconds() / 3600),
         "faults": len(blows),
         "faults that met work in flight": met_work.total(),
+        "plans due while everything stalled": len(promised),
         "calls to the gateway": len(world.gateway.calls),
         "instances started": len(world.gateway.instances),
         "messages sent again": db.value("select coalesce(sum(sends - 1), 0) from tgu.plan_issue_attempt"),

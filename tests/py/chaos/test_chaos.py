@@ -30,3 +30,4 @@ def test_the_guarantees_hold_through_every_kind_of_fault(kafka, capsys, way):
     assert [name for name, found in verdict.findings.items() if found] == []
     for work in ("instances started", "decisions", "signals", "routes", "dead letters", "status events"):
         assert verdict.carried[work] > 0
+    assert verdict.carried["plans due while everything stalled"] > SPACECRAFT / 4

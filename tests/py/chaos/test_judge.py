@@ -1,9 +1,12 @@
 """The chaos run's verdict is worth something only if each of its checks can find a fault."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
+from chaos import stalls
+from chaos.isolation import missed_plans, promised_cover
 from chaos.judge import Judge
 from chaos.run import backlog, what_stays
 from chaos.traffic import Traffic
@@ -48,3 +51,27 @@ def test_a_second_call_is_a_duplicate_start(finished, monkeypatch, changes):
     monkeypatch.setattr(finished.gateway, "calls", [*calls, replace(calls[0], variables=calls[0].variables | changes)])
 
     assert "duplicate starts" in failed_checks(finished)
+
+
+def test_a_plan_that_is_not_accepted_is_missed_unless_a_fault_touched_its_spacecraft(db):
+    db.run("select test.planned_fleet(1, 2, 3)")
+    promised = promised_cover(db, touched=["3"])
+
+    db.run("select test.decide(test.issue(), 'ACCEPTED')")
+
+    assert missed_plans(db, promised) == ["2 has no accepted plan for 01 Mar 04:00"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "subject", "is_over", "unnamed"),
+    [("HELD", "11", False, 0), ("HELD", "1", False, 1), ("BLOCKED", "11", False, 1), ("HELD", "1", True, 0)],
+    ids=["named", "another subject", "another kind", "over in time"],
+)
+def test_a_stall_that_lasts_must_have_its_own_row(db, monkeypatch, kind, subject, is_over, unnamed):
+    monkeypatch.setattr(stalls, "UNNAMED_SECONDS", 0)
+    world = SimpleNamespace(db=db, unnamed_stalls=[])
+    db.run("select test.planned_fleet(1, 11), tgu.hold_spacecraft('11', 'stalled')")
+
+    stalls.wait_until_named(world, "a stall", kind, subject, lambda: is_over)
+
+    assert len(world.unnamed_stalls) == unnamed
