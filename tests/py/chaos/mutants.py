@@ -25,7 +25,7 @@ MUTANTS = (
     Mutant(
         "the fence",
         "deploy/core/job_leases.sql",
-        r" and j\.lease = held\.lease",
+        r" and j\.lease = held\.lease(?=\s+order by)",
         "",
         "db/test_races.py::test_a_result_that_meets_a_takeover_is_refused",
     ),
@@ -53,7 +53,7 @@ MUTANTS = (
     Mutant(
         "the commit order",
         "python/tgu_bridge/pod/consumer.py",
-        r"(await self\.apply\(messages\))(\s+)(self\.store_offsets\(consumer, messages\))",
+        r"(await self\.inbox\.receive\(messages\))(\s+)(self\.store_offsets\(consumer, messages\))",
         r"\3\2\1",
         "pod/test_consumers.py::test_an_offset_is_committed_only_after_the_database_has_committed",
     ),
