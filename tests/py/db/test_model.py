@@ -4,6 +4,7 @@ TGU_MODEL_EXAMPLES and TGU_MODEL_STEPS make the run longer.
 """
 
 import os
+from collections import Counter
 from contextlib import ExitStack
 from datetime import timedelta
 from uuid import UUID, uuid4
@@ -29,9 +30,17 @@ SETTINGS = [
     "tgu.settings set min_reissue_lead = '50 min'",
     "tgu.settings set notification_before_start = '8h'",
     "tgu.settings set pass_drift_tolerance = '0'",
+    "tgu.settings set max_contact = '4 min'",
+    "tgu.settings set max_upload_ahead = '2h'",
     "tgu.settings set issuing_enabled = not issuing_enabled",
     "tgu.settings set decision_timeout = '0'",
     "core.settings set max_job_attempts = 1",
+]
+RULES = [
+    "target_plan_duration => '4h'",
+    "stations => '{A}'",
+    "min_contact => '11 min'",
+    "priority => 10",
 ]
 ODDITIES = """
     select concat_ws(': ', invariant, subject, detail) from ops.check_invariants()
@@ -42,11 +51,19 @@ ODDITIES = """
     union all
     select 'a waiting plan overlaps another: ' || p::text from tgu.planned_plan p
     join tgu.planned_plan q on q.spacecraft_id = p.spacecraft_id and q.plan_id <> p.plan_id
-    where p.is_planned and p.start_time > core.now() and (q.is_committed or q.is_planned and q.start_time > core.now())
+    where p.is_planned and p.contact_start > core.now()
+      and (q.is_committed or q.is_planned and q.contact_start > core.now())
       and p.start_time < q.end_time and q.start_time < p.end_time
     union all
     select 'an inactive spacecraft has a plan: ' || p::text from tgu.planned_plan p
     join tgu.spacecraft_snapshot c using (spacecraft_id) where p.is_planned and not c.active
+    union all
+    select 'a waiting plan has no antenna: ' || p::text from tgu.planned_plan p join tgu.station s using (kpp_id)
+    where p.is_planned and p.contact_start > core.now() and s.antennas < any (
+      select count(*) from tgu.held_contact a join tgu.held_contact b using (kpp_id)
+      where kpp_id = p.kpp_id and a.contact_start >= p.contact_start and a.contact_start < p.contact_end + s.turnaround
+        and b.contact_start <= a.contact_start and a.contact_start < b.contact_end + s.turnaround
+      group by a.plan_id)
 """
 
 
@@ -71,10 +88,14 @@ class Planner(RuleBasedStateMachine):
         self.accepted_late = set()
         self.held = set()
         self.plan_ids = {}
+        self.reissued = Counter()
 
-    @initialize()
-    def start_with_a_plan_under_way(self):
+    @initialize(described=st.sampled_from(["AB", "A", ""]))
+    def start_with_a_plan_under_way(self, described):
+        self.db.call("test.act_at_once")
         self.db.call("sandbox.set_clock", self.now)
+        for station in described:
+            self.describe_a_station(station, antennas=1, turnaround=2)
         self.run_undisturbed()
         self.go_to_next_issue()
 
@@ -148,7 +169,7 @@ class Planner(RuleBasedStateMachine):
 
     @rule(kind=st.sampled_from(list(CLAIM_FUNCTIONS)), how=endings)
     def outlive_a_lease(self, kind, how):
-        self.db.call("core.run_now", kind, ["fleet"] if kind == "SYNC" else FLEET, "TEST")
+        self.db.call("core.run_now", kind, ["fleet"] if kind in ("SYNC", "FLEET") else FLEET, "TEST")
         stalled = self.take(kind, 1)
         self.travel(LEASE + MINUTE)
         self.take(kind, len(FLEET))
@@ -163,6 +184,18 @@ class Planner(RuleBasedStateMachine):
         self.resolve(age, verdict)
         for claim in claims:
             self.end_a_run("REBUILD", claim, "finish")
+
+    @rule(station=st.sampled_from("AB"), which=spacecraft, age=ages, verdict=verdicts)
+    def change_the_inputs_under_the_fleet_job(self, station, which, age, verdict):
+        self.describe_a_station(station, antennas=1, turnaround=10)
+        self.finish("REBUILD", self.take("REBUILD", len(FLEET)))
+        claims = self.take("FLEET", 1)
+        self.resolve(age, verdict)
+        self.book_downtime(which, hours=9)
+        plans = "select test.plans(%s)"
+        before = self.db.value(plans, which)
+        self.finish("FLEET", claims)
+        assert self.db.value(plans, which) == before, "a chain from outdated inputs was stored"
 
     def end_a_run(self, kind, claim, how):
         is_zombie = self.holders.get((kind, claim.key), [None])[0] != claim.lease
@@ -193,9 +226,8 @@ class Planner(RuleBasedStateMachine):
             assert order.attempt_id not in {earlier.attempt_id for earlier in self.orders}
             assert order.spacecraft_id not in self.held
             assert order.start_time > self.now
-            assert not any(
-                self.decided.get(o.attempt_id) == "ACCEPTED" for o in self.orders if o.plan_id == order.plan_id
-            )
+            earlier = [self.decided.get(o.attempt_id) for o in self.orders if o.plan_id == order.plan_id]
+            assert earlier.count("ACCEPTED") <= self.reissued[order.plan_id]
             self.orders.append(order)
 
     @rule(age=ages, code=st.sampled_from(["OK", "NOT_FOUND", "UNAVAILABLE"]))
@@ -268,6 +300,24 @@ class Planner(RuleBasedStateMachine):
     def withdraw(self, age):
         self.db.try_verb("tgu.withdraw_plan", pick(self.orders, age).plan_id, "why")
 
+    @rule(age=ages)
+    def reissue(self, age):
+        plan = pick(self.orders, age).plan_id
+        self.reissued[plan] += self.db.try_verb("tgu.reissue_plan", plan, "why")
+
+    @rule(station=st.sampled_from("AB"), antennas=st.integers(1, 2), turnaround=st.sampled_from([0, 2, 10]))
+    def describe_a_station(self, station, antennas, turnaround):
+        self.db.rows("select tgu.set_station(%s, %s::integer, %s)", station, antennas, turnaround * MINUTE)
+
+    @rule(which=spacecraft, change=st.sampled_from(RULES))
+    def set_a_rule(self, which, change):
+        self.db.rows(f"select tgu.set_spacecraft_rules(%s, {change}) where tgu.is_station('A')", which)
+
+    @rule(which=spacecraft, hours=st.sampled_from([2, 9]))
+    def book_downtime(self, which, hours):
+        self.db.rows("select tgu.lift_downtime(downtime_id) from tgu.downtime_in_force where spacecraft_id = %s", which)
+        self.db.call("tgu.declare_downtime", which, None, self.now + timedelta(hours=hours), "why")
+
     @rule(which=spacecraft, twin=st.booleans(), hours=st.integers(-8, 8))
     def adopt(self, which, twin, hours):
         start = self.now + timedelta(hours=hours)
@@ -332,6 +382,8 @@ class Planner(RuleBasedStateMachine):
         self.db.fleet = FLEET
         self.db.rows("update tgu.settings set issuing_enabled = true")
         self.lift_outages()
+        self.db.rows("select tgu.lift_downtime(downtime_id) from tgu.downtime_in_force")
+        self.db.rows("select tgu.reset_spacecraft_rules(spacecraft_id) from tgu.spacecraft_rules")
         for which in sorted(self.held):
             self.hold_or_resume(which)
         since = len(self.orders)
