@@ -284,8 +284,6 @@ CREATE TRIGGER fill_contact BEFORE INSERT ON tgu.planned_plan FOR EACH ROW WHEN 
 CREATE TRIGGER forget_history AFTER DELETE ON tgu.planned_plan REFERENCING OLD TABLE AS old_plans FOR EACH STATEMENT EXECUTE FUNCTION tgu.forget_plan_history();
 CREATE TRIGGER guard_moved_contact AFTER UPDATE ON tgu.planned_plan FOR EACH ROW WHEN (new.is_planned AND (NOT (old.is_planned OR old.is_committed) OR new.kpp_id <> old.kpp_id OR new.contact_start <> old.contact_start OR new.contact_end <> old.contact_end)) EXECUTE FUNCTION tgu.guard_moved_contact();
 CREATE TRIGGER guard_new_contacts AFTER INSERT ON tgu.planned_plan REFERENCING NEW TABLE AS new_plans FOR EACH STATEMENT EXECUTE FUNCTION tgu.guard_new_contacts();
-CREATE CONSTRAINT TRIGGER make_room_for_changed AFTER UPDATE ON tgu.planned_plan DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (old.is_committed AND new.is_planned OR new.is_committed AND (NOT old.is_committed AND new.status = 'ACCEPTED'::tgu.plan_status OR new.kpp_id <> old.kpp_id OR new.contact_start <> old.contact_start OR new.contact_end <> old.contact_end)) EXECUTE FUNCTION tgu.make_room_for_plan();
-CREATE CONSTRAINT TRIGGER make_room_for_new AFTER INSERT ON tgu.planned_plan DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (new.is_committed AND new.contact_end > (core.now() - '01:00:00'::interval)) EXECUTE FUNCTION tgu.make_room_for_plan();
 CREATE TRIGGER record_change AFTER UPDATE ON tgu.planned_plan REFERENCING OLD TABLE AS old_plans NEW TABLE AS new_plans FOR EACH STATEMENT EXECUTE FUNCTION tgu.record_plan_changes();
 CREATE TRIGGER record_creation AFTER INSERT ON tgu.planned_plan REFERENCING NEW TABLE AS new_plans FOR EACH STATEMENT EXECUTE FUNCTION tgu.record_new_plans();
 CREATE TRIGGER vacate_time AFTER UPDATE ON tgu.planned_plan FOR EACH ROW WHEN (old.status = 'ACCEPTED'::tgu.plan_status AND NOT new.is_committed) EXECUTE FUNCTION tgu.vacate_time();
@@ -582,6 +580,11 @@ CASE
 END))
 );
 CREATE INDEX status_change_changed_at_idx ON tgu.status_change USING btree (changed_at);
+CREATE CONSTRAINT TRIGGER make_room AFTER INSERT ON tgu.status_change DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (new.attempt_no IS NULL AND
+        CASE
+            WHEN new.from_status = ANY (ARRAY['ISSUING'::text, 'WAITING_DECISION'::text, 'START_AMBIGUOUS'::text, 'ACCEPTED'::text]) THEN new.to_status = 'PLANNED'::text
+            ELSE new.to_status = 'ACCEPTED'::text
+        END) EXECUTE FUNCTION tgu.make_room_for_plan();
 comment on table tgu.status_change is
   'Every change of a plan''s or an attempt''s status. Triggers write it, so its constraint refuses an illegal one.';
 comment on column tgu.status_change.attempt_no is

@@ -132,27 +132,28 @@ comment on function tgu.clear_overbooking is
 
 create or replace function tgu.make_room_for_plan() returns trigger
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+declare
+  v_contacts constant tgu.contact[] := array(select h.contact from tgu.held_contact h where h.plan_id = new.plan_id);
 begin
-  if tgu.lock_antennas() and exists (
-    select from tgu.clashing_contacts(
-      array(select h.contact from tgu.held_contact h where h.plan_id = new.plan_id), array[new.plan_id]))
-  then
-    perform tgu.clear_overbooking(new.kpp_id);
+  if v_contacts = '{}' then
+    return null;
+  end if;
+  perform tgu.lock_antennas();
+  if exists (select from tgu.clashing_contacts(v_contacts, array[new.plan_id])) then
+    perform tgu.clear_overbooking(v_contacts[1].kpp_id);
   end if;
   return null;
 end $$;
 
 -- A plan that was accepted elsewhere or late cannot be refused, and one that returns may have stood only because it
--- was committed. Both are dealt with at commit, so that an open transaction does not keep the antennas locked.
-drop trigger if exists make_room_for_new on tgu.planned_plan;
-create constraint trigger make_room_for_new after insert on tgu.planned_plan deferrable initially deferred
-for each row when (new.is_committed and new.contact_end > core.now() - interval '1 hour')
-execute function tgu.make_room_for_plan();
-drop trigger if exists make_room_for_changed on tgu.planned_plan;
-create constraint trigger make_room_for_changed after update on tgu.planned_plan deferrable initially deferred
-for each row when (old.is_committed and new.is_planned or new.is_committed and (
-  not old.is_committed and new.status = 'ACCEPTED'
-  or (new.kpp_id, new.contact_start, new.contact_end) <> (old.kpp_id, old.contact_start, old.contact_end)))
+-- was committed. Both are dealt with at commit, so that an open transaction does not keep the antennas locked,
+-- and from the history, so that what follows from a change is recorded after it.
+drop trigger if exists make_room on tgu.status_change;
+create constraint trigger make_room after insert on tgu.status_change deferrable initially deferred
+for each row when (new.attempt_no is null and case
+  when new.from_status in ('ISSUING', 'WAITING_DECISION', 'START_AMBIGUOUS', 'ACCEPTED') then new.to_status = 'PLANNED'
+  else new.to_status = 'ACCEPTED'
+end)
 execute function tgu.make_room_for_plan();
 
 revoke all on all routines in schema tgu from public;

@@ -1,7 +1,6 @@
 begin;
 
-drop trigger make_room_for_changed on tgu.planned_plan;
-drop trigger make_room_for_new on tgu.planned_plan;
+drop trigger make_room on tgu.status_change;
 drop function tgu.make_room_for_plan;
 drop function tgu.clear_overbooking;
 drop trigger guard_moved_contact on tgu.planned_plan;

@@ -7,5 +7,4 @@ select 1 / count(*) from pg_trigger where tgrelid = 'tgu.planned_plan'::regclass
 select 1 / count(*) from pg_trigger where tgrelid = 'tgu.planned_plan'::regclass and tgname = 'guard_moved_contact';
 select 'tgu.clear_overbooking'::regproc;
 select 'tgu.make_room_for_plan'::regproc;
-select 1 / count(*) from pg_trigger where tgrelid = 'tgu.planned_plan'::regclass and tgname = 'make_room_for_new';
-select 1 / count(*) from pg_trigger where tgrelid = 'tgu.planned_plan'::regclass and tgname = 'make_room_for_changed';
+select 1 / count(*) from pg_trigger where tgrelid = 'tgu.status_change'::regclass and tgname = 'make_room';

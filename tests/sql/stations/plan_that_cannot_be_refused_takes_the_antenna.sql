@@ -1,5 +1,5 @@
 begin;
-select plan(3);
+select plan(4);
 
 select test.two_on_one_antenna();
 
@@ -11,6 +11,7 @@ select tgu.set_station('A', 2), test.store_chain('2', test.links('{2h,8h}')), sa
 select test.issue() as attempt \gset
 select tgu.set_station('A', 1), test.decide(:'attempt', 'REJECTED');
 select is(test.plans('2'), '{2-8 SUPERSEDED,8-14 SUPERSEDED}', 'a plan that stood overbooked goes when it returns');
+select is_empty('select * from ops.check_invariants()', 'and its history is in order');
 
 select * from finish();
 rollback;
