@@ -95,6 +95,7 @@ create table core.job (
   last_error text,
   requested_at timestamp with time zone,
   updated_at timestamp with time zone,
+  failing_since timestamp with time zone,
   constraint job_pkey PRIMARY KEY (kind, key),
   constraint live_job_has_a_message CHECK ((status = ANY (ARRAY['PENDING'::core.job_status, 'RUNNING'::core.job_status])) = (msg_id IS NOT NULL)),
   constraint running_job_has_a_lease CHECK ((status = 'RUNNING'::core.job_status) = (lease IS NOT NULL))
@@ -111,6 +112,8 @@ comment on column core.job.lease is
   'Names the claim. Only its holder may store a result.';
 comment on column core.job.last_error is
   'The cause of the latest failure; cleared only by a success.';
+comment on column core.job.failing_since is
+  'The first failure since the last success.';
 
 create table core.operator_action (
   action_id bigint not null generated always as identity,

@@ -349,6 +349,7 @@ create table tgu.settings (
   min_contact interval not null default '00:00:00'::interval,
   max_upload_ahead interval not null default '00:00:00'::interval,
   start_by_message boolean not null default false,
+  publish_plan_events boolean not null default false,
   constraint allowed_statuses_is_null_or_not_empty CHECK (cardinality(allowed_statuses) > 0),
   constraint attempt_interval_is_0_to_1_day CHECK (min_attempt_interval >= '00:00:00'::interval AND min_attempt_interval <= '1 day'::interval),
   constraint decision_timeout_is_0_or_1_minute_to_30_days CHECK (decision_timeout = '00:00:00'::interval OR decision_timeout >= '00:01:00'::interval AND decision_timeout <= '30 days'::interval),
@@ -403,6 +404,8 @@ comment on column tgu.settings.max_upload_ahead is
   'How long before its start a plan may be uploaded, if it follows a committed plan that ends on no usable pass.';
 comment on column tgu.settings.start_by_message is
   'Start each process by a message, which is safe to send again. The deployed process must have that start event.';
+comment on column tgu.settings.publish_plan_events is
+  'On: each change of a plan''s status goes to Kafka.';
 
 create table tgu.spacecraft_downtime (
   downtime_id bigint not null generated always as identity,
@@ -585,6 +588,7 @@ CREATE CONSTRAINT TRIGGER make_room AFTER INSERT ON tgu.status_change DEFERRABLE
             WHEN new.from_status = ANY (ARRAY['ISSUING'::text, 'WAITING_DECISION'::text, 'START_AMBIGUOUS'::text, 'ACCEPTED'::text]) THEN new.to_status = 'PLANNED'::text
             ELSE new.to_status = 'ACCEPTED'::text
         END) EXECUTE FUNCTION tgu.make_room_for_plan();
+CREATE TRIGGER publish_plan_changes AFTER INSERT ON tgu.status_change REFERENCING NEW TABLE AS new_changes FOR EACH STATEMENT EXECUTE FUNCTION tgu.publish_plan_changes();
 comment on table tgu.status_change is
   'Every change of a plan''s or an attempt''s status. Triggers write it, so its constraint refuses an illegal one.';
 comment on column tgu.status_change.attempt_no is

@@ -62,7 +62,7 @@ begin
   where j.kind = p_kind and j.key = any (p_keys);
 
   update core.job j
-  set status = 'DONE', attempts = 0, run_again = false, msg_id = null, last_error = null,
+  set status = 'DONE', attempts = 0, run_again = false, msg_id = null, last_error = null, failing_since = null,
       lease = null, locked_by = null, locked_until = null, updated_at = core.now()
   where j.kind = p_kind and j.key = any (p_keys);
 
@@ -87,7 +87,7 @@ begin
   update core.job j
   set status = case when v_gave_up then 'FAILED' else 'PENDING' end::core.job_status,
       msg_id = case when not v_gave_up then j.msg_id end,
-      last_error = left(p_error, 2000), run_again = false,
+      last_error = left(p_error, 2000), failing_since = coalesce(j.failing_since, core.now()), run_again = false,
       lease = null, locked_by = null, locked_until = null, updated_at = core.now()
   where j.kind = p_kind and j.key = p_key;
 
@@ -174,7 +174,8 @@ begin
   update core.job j
   set status = 'RUNNING', attempts = j.attempts + 1, run_again = false, lease = v_lease, locked_by = p_worker,
       locked_until = v_now + make_interval(secs => v_seconds), updated_at = v_now,
-      last_error = case when j.status = 'RUNNING' then v_abandoned else j.last_error end
+      last_error = case when j.status = 'RUNNING' then v_abandoned else j.last_error end,
+      failing_since = coalesce(j.failing_since, case when j.status = 'RUNNING' then v_now end)
   where j.kind = p_kind and j.key = any (v_claimed)
   returning j.key collate "default", v_lease, v_seconds, v_suspect is not null;
 

@@ -1,6 +1,13 @@
 -- Outgoing events are PUBLISH jobs, so leases, back-off and FAILED are the ones that every job has.
 begin;
 
+create or replace function core.add_to_outbox(p_events core.event[]) returns void
+language plpgsql as $$
+begin
+  insert into core.outbox (stream, topic, key, value, headers)
+  select e.stream, e.topic, e.key, e.value, coalesce(e.headers, '{}') from unnest(p_events) e;
+end $$;
+
 create or replace function core.publish(p_events core.event[]) returns void
 language plpgsql as $$
 declare
@@ -8,8 +15,7 @@ declare
   v_refused text[];
 begin
   if cardinality(p_events) > 0 then
-    insert into core.outbox (stream, topic, key, value, headers)
-    select e.stream, e.topic, e.key, e.value, coalesce(e.headers, '{}') from unnest(p_events) e;
+    perform core.add_to_outbox(p_events);
 
     -- An operator's open transaction may hold the job of a stream that Kafka has refused.
     select array_agg(s.stream) filter (where s.is_refused is not true), array_agg(s.stream) filter (where s.is_refused)
@@ -22,6 +28,15 @@ begin
   end if;
 end $$;
 comment on function core.publish is 'Sends events if, and only if, this transaction commits. Call it last, and once.';
+
+create or replace function core.publish_at_commit(p_events core.event[]) returns void
+language plpgsql as $$
+begin
+  perform core.add_to_outbox(p_events);
+  perform core.enqueue_at_commit('PUBLISH', array(select distinct e.stream from unnest(p_events) e), 'NEW_EVENT');
+end $$;
+comment on function core.publish_at_commit is
+  'Like publish, but it locks no job before the commit, so a trigger may call it at any point.';
 
 create or replace function core.streams_in_turn(p_limit integer) returns text[]
 language plpgsql as $$

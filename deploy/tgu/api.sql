@@ -6,6 +6,7 @@ language sql stable
 return json_build_object(
   'planId', (p_plan).plan_id, 'spacecraftId', (p_plan).spacecraft_id,
   'startTime', core.iso((p_plan).start_time), 'endTime', core.iso((p_plan).end_time), 'kppId', (p_plan).kpp_id,
+  'contactStartTime', core.iso((p_plan).contact_start), 'contactEndTime', core.iso((p_plan).contact_end),
   'status', (p_plan).status, 'acceptedAt', core.iso((p_plan).accepted_at),
   'supersededByPlanId', (p_plan).superseded_by_plan_id,
   'latestAttempt', (
@@ -17,29 +18,49 @@ return json_build_object(
     order by a.attempt_no desc
     limit 1));
 
-create or replace function tgu.list_plans(
-  p_spacecraft_id text, p_statuses text[], p_from timestamptz, p_to timestamptz, p_limit integer, p_after uuid)
-returns json
-language plpgsql stable security definer
-set search_path = pg_catalog, pg_temp set plan_cache_mode = force_custom_plan set jit = off as $$
+create or replace function tgu.plan_after(p_after uuid) returns tgu.planned_plan
+language plpgsql stable as $$
 declare
   v_after tgu.planned_plan;
-  v_page  tgu.planned_plan[];
 begin
   select * into v_after from tgu.planned_plan p where p.plan_id = p_after;
   if p_after is not null and not found then
     perform core.refuse('TG422', format('there is no plan %s to go on from', p_after),
       'Start from the first page.', 'after');
-  elsif p_spacecraft_id is not null
+  end if;
+  return v_after;
+end $$;
+comment on function tgu.plan_after is 'The plan that a cursor names; all nulls for the first page.';
+
+create or replace function tgu.require_known(p_spacecraft_id text, p_kpp_id text) returns void
+language plpgsql stable as $$
+begin
+  if p_spacecraft_id is not null
     and not exists (select from tgu.spacecraft_snapshot c where c.spacecraft_id = p_spacecraft_id)
   then
     perform core.refuse('TG404', format('there is no spacecraft %L', p_spacecraft_id),
       'See /api/platforms.', 'spacecraftId');
+  elsif p_kpp_id is not null and not tgu.is_station(p_kpp_id) then
+    perform core.refuse('TG404', format('there is no station %L', p_kpp_id), 'See /api/contacts.', 'kppId');
   end if;
+end $$;
+comment on function tgu.require_known is 'For a list that came out empty: a mistyped id must not read as no plans.';
 
+drop function if exists tgu.list_plans;
+create function tgu.list_plans(
+  p_spacecraft_id text, p_statuses text[], p_from timestamptz, p_to timestamptz, p_limit integer, p_after uuid,
+  p_kpp_id text default null)
+returns json
+language plpgsql stable security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_custom_plan set jit = off as $$
+declare
+  v_after constant tgu.planned_plan := tgu.plan_after(p_after);
+  v_page  tgu.planned_plan[];
+begin
   v_page := array(
     select p from tgu.planned_plan p
     where (p_spacecraft_id is null or p.spacecraft_id = p_spacecraft_id)
+      and (p_kpp_id is null or p.kpp_id = p_kpp_id)
       and (p_statuses is null or p.status = any (p_statuses::tgu.plan_status[]))
       and (p_from is null or p.end_time > p_from)
       and (p_to is null or p.start_time < p_to)
@@ -47,6 +68,9 @@ begin
         > (v_after.spacecraft_id, v_after.start_time, v_after.end_time, v_after.kpp_id))
     order by p.spacecraft_id, p.start_time, p.end_time, p.kpp_id
     limit p_limit + 1);
+  if v_page = '{}' then
+    perform tgu.require_known(p_spacecraft_id, p_kpp_id);
+  end if;
 
   return json_build_object(
     'items', array(select tgu.plan_json(p) from unnest(v_page[:p_limit]) p),
@@ -78,4 +102,3 @@ revoke all on all routines in schema tgu from public;
 grant execute on function tgu.list_plans, tgu.list_platforms to tgu_bridge;
 
 commit;
--- DELETE THIS LINE at the first edit of tgu/api: sqitch refuses two equal scripts.

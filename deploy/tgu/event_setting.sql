@@ -1,4 +1,6 @@
 begin;
 
+alter table tgu.settings add publish_plan_events boolean not null default false;
+comment on column tgu.settings.publish_plan_events is 'On: each change of a plan''s status goes to Kafka.';
+
 commit;
--- DELETE THIS LINE at the first edit of tgu/event_setting: sqitch refuses two equal scripts.

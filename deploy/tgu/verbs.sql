@@ -163,6 +163,9 @@ begin
       raise notice 'plan % is known here as %, and keeps that id', plan_id, v_twin.plan_id;
     end if;
   else
+    -- Superseded first, so that readers of plan events learn that it has gone.
+    update tgu.planned_plan p set status = 'SUPERSEDED', cause = 'ADOPTED', superseded_by_plan_id = plan_id
+    where p.plan_id = v_twin.plan_id and p.is_planned;
     delete from tgu.planned_plan p where p.plan_id = v_twin.plan_id;
     update tgu.planned_plan p set superseded_by_plan_id = plan_id
     where p.spacecraft_id = spacecraft_id and p.superseded_by_plan_id = v_twin.plan_id;

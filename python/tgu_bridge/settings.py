@@ -126,6 +126,7 @@ class KafkaSettings(WireSettings):
     kafka_routes_topic: TopicName = "pcp.route.georeference.v1"
     kafka_routes_group: str = "tgu-routes"
     kafka_status_topic: TopicName = "pcp.request.status.v1"
+    kafka_plans_topic: TopicName = "pcp.tgu.plan-status.v1"
 
 
 class ZeebeSettings(WireSettings):

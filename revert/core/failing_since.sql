@@ -1,3 +1,5 @@
 begin;
 
+alter table core.job drop failing_since;
+
 commit;

@@ -1,6 +1,8 @@
 -- Outgoing events are PUBLISH jobs, so leases, back-off and FAILED are the ones that every job has.
 begin;
 
+drop function core.add_to_outbox, core.publish_at_commit;
+
 create or replace function core.publish(p_events core.event[]) returns void
 language plpgsql as $$
 begin

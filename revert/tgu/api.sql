@@ -1,6 +1,8 @@
 -- The read-only planning routes. A page ends with the cursor of the next, or null.
 begin;
 
+drop function tgu.list_plans, tgu.plan_after, tgu.require_known;
+
 create or replace function tgu.plan_json(p_plan tgu.planned_plan) returns json
 language sql stable
 return json_build_object(

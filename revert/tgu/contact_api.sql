@@ -1,3 +1,5 @@
 begin;
 
+drop function tgu.find_contacts;
+
 commit;

@@ -1,3 +1,5 @@
 begin;
 
+alter table tgu.settings drop publish_plan_events;
+
 commit;

@@ -1,1 +1,1 @@
-select;
+select failing_since from core.job where false;

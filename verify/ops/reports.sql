@@ -1,1 +1,2 @@
-select;
+select 'ops.report(timestamptz, timestamptz)'::regprocedure;
+select 'ops.operator_actions(timestamptz, timestamptz)'::regprocedure;

@@ -1,1 +1,1 @@
-select;
+select publish_plan_events from tgu.settings;

@@ -1,1 +1,1 @@
-select;
+select 'tgu.publish_plan_changes()'::regprocedure;

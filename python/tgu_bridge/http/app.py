@@ -13,7 +13,7 @@ from psycopg.adapt import AdaptersMap
 
 from tgu_bridge.db.connection import Database
 from tgu_bridge.errors import UserError
-from tgu_bridge.http import monitoring, planning
+from tgu_bridge.http import contacts, monitoring, planning
 from tgu_bridge.http.console import routes as console
 from tgu_bridge.http.guard import OPEN_PATHS, Guard
 from tgu_bridge.http.imaging import grid, open_work, requests
@@ -23,7 +23,7 @@ from tgu_bridge.http.uploads import UploadLimits
 from tgu_bridge.liveness import Liveness
 from tgu_bridge.settings import DatabaseSettings, HttpSettings
 
-API_ROUTERS = (planning.router, requests.router, open_work.router, grid.router, console.router)
+API_ROUTERS = (planning.router, contacts.router, requests.router, open_work.router, grid.router, console.router)
 MONITORING_SECONDS = 8
 """A probe gets its answer before Kubernetes or Prometheus give up, after ten seconds."""
 

@@ -13,6 +13,8 @@ PlanStatus = Literal[
     "PLANNED", "ISSUING", "WAITING_DECISION", "START_AMBIGUOUS", "ACCEPTED", "REJECTED", "SUPERSEDED", "EXPIRED"
 ]
 SpacecraftId = Annotated[WireId, Path(alias="spacecraftId")]
+SpacecraftFilter = Annotated[WireId | None, Query(alias="spacecraftId")]
+StationFilter = Annotated[WireId | None, Query(alias="kppId")]
 
 router = new_router("/api", "planning")
 
@@ -31,6 +33,8 @@ class Plan(WireModel):
     start_time: datetime
     end_time: datetime
     kpp_id: str
+    contact_start_time: datetime
+    contact_end_time: datetime
     status: PlanStatus
     accepted_at: datetime | None
     superseded_by_plan_id: UUID | None
@@ -56,17 +60,18 @@ async def plan_filter(
     to: Annotated[WireTime | None, Query(description="Plans that start before this.")] = None,
     limit: Limit = 100,
     after: UUID | None = None,
+    kpp_id: StationFilter = None,
 ) -> tuple[object, ...]:
-    return status, from_, to, limit, after
+    return status, from_, to, limit, after, kpp_id
 
 
 PlanFilter = Annotated[tuple[object, ...], Depends(plan_filter)]
 
 
 @router.get("/plans", response_model=Page[Plan])
-async def list_plans(database: Db, wanted: PlanFilter) -> Response:
+async def list_plans(database: Db, wanted: PlanFilter, spacecraft_id: SpacecraftFilter = None) -> Response:
     """Plans, by spacecraft and then by start."""
-    return json_response(await database.value("tgu.list_plans", None, *wanted))
+    return json_response(await database.value("tgu.list_plans", spacecraft_id, *wanted))
 
 
 @router.get("/plans/{spacecraftId}", response_model=Page[Plan])

@@ -15,6 +15,7 @@ from tgu_bridge.services.kafka import POLL_SECONDS, ClientThread, producer_prope
 from tgu_bridge.settings import KafkaSettings
 
 CAPACITY = 200
+TOPIC_SETTINGS = ("kafka_status_topic", "kafka_plans_topic")
 OUTAGES = {
     KafkaError._MSG_TIMED_OUT,
     KafkaError._TIMED_OUT,
@@ -34,7 +35,7 @@ OUTAGES = {
 class Relay:
     def __init__(self, settings: KafkaSettings, database: Database, wakeups: Wakeups, pod_id: str) -> None:
         self.settings = settings
-        self.renamed = {KafkaSettings.model_fields["kafka_status_topic"].default: settings.kafka_status_topic}
+        self.renamed = {KafkaSettings.model_fields[name].default: getattr(settings, name) for name in TOPIC_SETTINGS}
         kind = JobKind("PUBLISH", "core.claim_events", CAPACITY, self.send, self.confirm)
         self.new_worker = partial(JobWorker, kind, database, wakeups, pod_id)
 

@@ -37,6 +37,8 @@ def test_a_plan_comes_from_the_database_with_its_latest_attempt_and_times_in_utc
         "startTime": "2026-03-01T01:00:00Z",
         "endTime": "2026-03-01T07:00:00Z",
         "kppId": "A",
+        "contactStartTime": "2026-03-01T01:00:00Z",
+        "contactEndTime": "2026-03-01T01:10:00Z",
         "status": "ACCEPTED",
         "acceptedAt": "2026-03-01T00:00:00Z",
         "supersededByPlanId": None,
