@@ -1,0 +1,4 @@
+begin;
+
+commit;
+-- DELETE THIS LINE at the first edit of ops/naming: sqitch refuses two equal scripts.
