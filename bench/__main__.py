@@ -24,7 +24,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 class Goal(NamedTuple):
-    """Every figure is a time. A speed-up is theirs over ours; any other ratio is ours over theirs."""
+    """A figure is a time or a score. A speed-up is theirs over ours; any other ratio is ours over theirs."""
 
     limit: float
     speed_up: bool
@@ -48,6 +48,7 @@ GOALS = {
     "routes_large_area": Goal(25, speed_up=True),
     "passes": Goal(5, speed_up=True),
     "opportunities": Goal(20, speed_up=True),
+    "fleet": Goal(1, speed_up=True),
     "issue_latency": Goal(3, speed_up=False),
     "growth_fleet": Goal(1.3, speed_up=False),
     "growth_history": Goal(1.3, speed_up=False),
@@ -78,7 +79,8 @@ async def run_goals(lab: Lab, keys: list[str]) -> None:
         save("bench", lab, {"ratios": ratios, "figures": figures})
         medians = ", ".join(f"{name}: {median * 1000:,.2f}" for name, median in figure.medians().items())
         click.echo(f"{key} ({time.monotonic() - began:.0f} s): {ratio}; in ms, {medians}")
-        times = {"key": key, "ms for": figure.work, "ours": figure.ours * 1000, "theirs": figure.theirs * 1000}
+        scale = 1000 if figure.is_time else 1
+        times = {"key": key, "ms for": figure.work, "ours": figure.ours * scale, "theirs": figure.theirs * scale}
         rows.append(times | {"ratio": ratio, "goal": goal, "met": "yes" if goal.met(ratio) else "NO"})
     show(rows)
 

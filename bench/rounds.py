@@ -22,6 +22,8 @@ class Figure:
     ours: float
     theirs: float
     seconds: Samples
+    is_time: bool = True
+    """Otherwise `ours` and `theirs` are scores, where less is better too."""
 
     @classmethod
     def best(cls, work: str, seconds: Samples, ours: str = "ours", theirs: str = "theirs") -> "Figure":

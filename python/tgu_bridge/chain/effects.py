@@ -1,12 +1,13 @@
 """What a schedule means for stations and for cover."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from tgu_bridge.chain.antennas import Antennas, to_upload
-from tgu_bridge.chain.model import Contact, Network, Station
+from tgu_bridge.chain.antennas import Antennas, to_upload, upload_of
+from tgu_bridge.chain.model import Contact, Network, Plan, Spacecraft, Station
+from tgu_bridge.chain.timeline import Upload
 
 Span = tuple[datetime, datetime]
 
@@ -49,6 +50,34 @@ def overbooked(network: Network) -> set[Contact]:
         for contact in network.contacts
         if (station := occupancy.get(contact.station)) and station.peak(*to_upload(contact)[1:]) > station.antennas
     }
+
+
+def cleared(fleet: Sequence[Spacecraft], network: Network, stations: Collection[str]) -> list[Spacecraft]:
+    """Without the stored plans that the database supersedes at once when these stations lose antennas.
+
+    They go in its order: a plan that follows a committed one last, and otherwise the lowest priority and latest first.
+    """
+    booked = [
+        (spacecraft, plan, upload)
+        for spacecraft in fleet
+        for plan in spacecraft.situation.planned
+        if plan.kpp_id in stations and (upload := upload_of(plan))
+    ]
+    antennas, lost = Antennas(network), set()
+    antennas.book(upload for _, _, upload in booked)
+
+    def precedence(item: tuple[Spacecraft, Plan, Upload]) -> tuple[bool, float, int, str]:
+        (name, situation, rules), plan, upload = item
+        continues = situation.committed_end is not None and situation.committed_end.time == plan.start
+        return not continues, -rules.priority, upload.start, name
+
+    for spacecraft, plan, upload in sorted(booked, key=precedence, reverse=True):
+        antennas.release([upload])
+        if not antennas.book_free([upload]):
+            lost.add((spacecraft.id, plan))
+    return [
+        craft.with_plans([plan for plan in craft.situation.planned if (craft.id, plan) not in lost]) for craft in fleet
+    ]
 
 
 def uncovered(spans: Iterable[Span], cover: Sequence[Span]) -> list[Span]:

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from tgu_bridge.chain import Contact, Network, Plan, Planner, Schedule, Spacecraft, Station, contacts_of, plan_fleet
-from tgu_bridge.chain.effects import Span, overbooked, uncovered
+from tgu_bridge.chain.effects import Span, cleared, overbooked, uncovered
 from tgu_bridge.errors import UserError
 from tgu_bridge.wire.fleet_file import USUAL_TURNAROUND
 from tgu_bridge.wire.text import shown
@@ -92,7 +92,7 @@ def preview(trial: Trial) -> Preview:
     network = trial.applied_to(stored_network, list(today.values()))
     stored = {craft.id: list(craft.situation.planned) for craft in fleet}
     touched = {craft.id for craft in fleet if trial.settings or _is_touched(craft, today.get(craft.id), trial)}
-    schedule = replanned(fleet, network, touched)
+    schedule = replanned(cleared(fleet, network, trial.antennas), network, touched)
 
     standing: defaultdict[str, list[Span]] = defaultdict(list)
     crowded, hits = overbooked(network), []

@@ -41,6 +41,7 @@ def plans(rows, *fates):
     [
         (OUTAGE, DECLARE_OUTAGE),
         (["--antennas=A=3"], "select tgu.set_station('A', 3)"),
+        (["--antennas=B=1"], "select tgu.set_station('B', 1)"),
         (["--target-minutes=240"], "update tgu.settings set target_plan_duration = '4 hours'"),
         (["--min-contact-minutes=11"], "update tgu.settings set min_contact = '11 minutes'"),
         (
@@ -49,7 +50,7 @@ def plans(rows, *fates):
                perform tgu.declare_outage('B', null, '2026-03-01T12:00Z', 'storm'); end $$""",
         ),
     ],
-    ids=["outage", "more antennas", "target", "min_contact", "upload ahead"],
+    ids=["outage", "more antennas", "a new limit", "target", "min_contact", "upload ahead"],
 )
 def test_the_preview_is_what_then_happens(db, tgu, pod, options, change):
     before = set(db.rows(PLANNED))
