@@ -2,6 +2,8 @@
 begin;
 call imaging.find_postgis();
 
+drop function if exists ops.console_map(text, text, integer);
+
 create or replace function ops.console_path(p_shape geometry, p_pixel double precision) returns text
 language sql immutable
 return nullif(st_assvg(st_simplify(p_shape, p_pixel / 2, true), 0, greatest(ceil(1 - log(p_pixel)), 0)::integer), '');
@@ -19,6 +21,26 @@ begin atomic
   limit 1;
 end;
 comment on function ops.console_bbox is 'West, south, east, north, the short way round: east may be past 180.';
+
+create or replace function ops.console_outline(p_area geometry) returns geometry
+language sql immutable
+return case when st_xmin(p_area) = -180 and st_xmax(p_area) = 180 then
+  st_linemerge(st_difference(st_boundary(p_area), st_boundary(st_makeenvelope(-180, -90, 180, 90, 4326)))) end;
+comment on function ops.console_outline is
+  'The edge of an area that is cut at the antimeridian, without the cut. Null for any other.';
+
+create or replace function ops.console_spots(p_area geometry, p_pixel double precision) returns json
+language sql immutable
+return to_json(array(
+  select distinct on (st_snaptogrid(spot, 15 * p_pixel)) json_build_array(st_x(spot), st_y(spot), breadth::real)
+  from st_dump(p_area) part, st_pointonsurface(part.geom) spot,
+    -- A polar cap is a sliver along the map's edge, so it counts as too narrow at any scale.
+    lateral (select case when st_ymax(part.geom) = 90 or st_ymin(part.geom) = -90 then 0
+      else least(st_xmax(part.geom) - st_xmin(part.geom), st_ymax(part.geom) - st_ymin(part.geom)) end) b (breadth)
+  where breadth < 50 * p_pixel
+  order by st_snaptogrid(spot, 15 * p_pixel), breadth));
+comment on function ops.console_spots is
+  'The parts of an area that may need a marker, each as longitude, latitude and breadth. Neighbours share one.';
 
 create or replace function ops.console_cells(p_boxes geometry[], p_merged integer) returns json
 language plpgsql stable set search_path from current set plan_cache_mode = force_custom_plan as $$
@@ -42,52 +64,68 @@ end $$;
 comment on function ops.console_cells is
   'The priority map in squares of this many cells a side, each as its west, its south and its highest importance.';
 
-create or replace function ops.console_map(p_bbox text, p_search text, p_limit integer) returns json
+create or replace function ops.console_map(p_bbox text, p_search text, p_selected uuid, p_limit integer) returns json
 language plpgsql stable security definer
 set search_path from current set plan_cache_mode = force_custom_plan set jit = off as $$
 declare
-  v_boxes  constant geometry[] := imaging.read_bbox(p_bbox);
-  v_width  constant double precision := greatest((select sum(st_xmax(b) - st_xmin(b)) from unnest(v_boxes) b), 1e-3);
-  v_pixel  constant double precision := v_width / 1500;
-  v_cell   constant double precision := (select g.cell_size_degrees from imaging.grid g);
-  v_merged constant integer := ceil(v_width / v_cell / 180);
-  v_since  constant timestamptz := core.now() - (select s.late_passport_window from imaging.settings s);
-  v_world  constant boolean := st_area(v_boxes[1]) = 360 * 180;
-  v_found  uuid[];
+  v_boxes   constant geometry[] := imaging.read_bbox(p_bbox);
+  v_width   constant double precision := greatest((select sum(st_xmax(b) - st_xmin(b)) from unnest(v_boxes) b), 1e-3);
+  v_pixel   constant double precision := v_width / 1500;
+  v_cell    constant double precision := (select g.cell_size_degrees from imaging.grid g);
+  v_merged  constant integer := ceil(v_width / v_cell / 180);
+  v_since   constant timestamptz := core.now() - (select s.late_passport_window from imaging.settings s);
+  v_world   constant boolean := st_area(v_boxes[1]) = 360 * 180;
+  v_matches uuid[];
+  v_in_view uuid[];
+  v_sent    uuid[];
 begin
-  v_found := array(
+  if p_search <> '' then
+    v_matches := array(
+      select r.request_id from imaging.request r
+      where r.status <> 'DELETED'
+        and strpos(lower(concat_ws(e'\n', r.name, r.request_id, r.customer, r.reference)), lower(p_search)) > 0);
+  end if;
+
+  v_in_view := array(
     select r.request_id
     from imaging.request r
     left join imaging.request_area a using (request_id)
-    where r.status <> 'DELETED'
-      and (v_world or st_intersects(v_boxes[1], a.area) or st_intersects(v_boxes[2], a.area))
+    where (v_world or st_intersects(v_boxes[1], a.area) or st_intersects(v_boxes[2], a.area))
       and case p_search
-        when '' then r.status <= 'ACTIVE' or coalesce(r.completed_at, r.ends_at) >= v_since
-        else strpos(lower(concat_ws(e'\n', r.name, r.request_id)), lower(p_search)) > 0
+        when '' then r.status <= 'ACTIVE' or r.status <> 'DELETED' and coalesce(r.completed_at, r.ends_at) >= v_since
+        else r.request_id = any (v_matches)
       end
-    order by r.status > 'ACTIVE', r.importance desc, r.area_km2 desc, r.request_id);
+    order by p_search <> '' and (lower(p_search) in (lower(r.name), lower(r.reference))) is not true,
+      r.status > 'ACTIVE', r.importance desc, r.area_km2 desc, r.request_id);
+
+  v_sent := v_in_view[:p_limit];
+  if p_selected is not null and p_selected <> all (v_sent) then
+    v_sent := p_selected || v_sent;
+  end if;
 
   return json_build_object(
-    'now', core.iso(core.now()), 'total', cardinality(v_found),
+    'now', core.iso(core.now()), 'total', cardinality(v_in_view), 'listed', least(cardinality(v_in_view), p_limit),
+    'elsewhere', cardinality(v_matches) - cardinality(v_in_view),
     'cellDegrees', v_merged * v_cell, 'cells', ops.console_cells(v_boxes, v_merged),
+    'topImportance', (select max(r.importance) from imaging.request r where r.status <= 'ACTIVE'),
     'requests', array(
       select json_build_object(
-        'id', r.request_id, 'name', r.name, 'status', r.status, 'surveyType', r.survey_type, 'importance', r.importance,
-        'start', core.iso(r.begins_at), 'end', core.iso(r.ends_at), 'matches', r.match_count,
-        'coveredPercent', r.covered_percent, 'requiredPercent', r.coverage_required_percent,
+        'id', r.request_id, 'name', r.name, 'customer', r.customer, 'reference', r.reference, 'status', r.status,
+        'surveyType', r.survey_type, 'importance', r.importance, 'coveredPercent', r.covered_percent,
         'areaKm2', r.area_km2, 'remainingKm2', r.remaining_km2, 'bbox', ops.console_bbox(a.area),
-        'area', ops.console_path(a.area, v_pixel),
+        'area', ops.console_path(a.area, v_pixel), 'outline', ops.console_path(ops.console_outline(a.area), v_pixel),
+        'spots', ops.console_spots(a.area, v_pixel),
         'remaining', (
           select ops.console_path(st_collect(p.shape), v_pixel) from imaging.remaining_piece p
           where p.request_id = r.request_id))
-      from unnest(v_found[:p_limit]) with ordinality f (request_id, place)
+      from unnest(v_sent) with ordinality f (request_id, place)
       join imaging.request r using (request_id)
       join imaging.request_area a using (request_id)
       order by f.place));
 end $$;
 comment on function ops.console_map is
   'The priority map and the most important requests in a box: the open ones, then those that ended within the '
-  'late-passport window. A search also finds older ones.';
+  'late-passport window. A search also finds older ones, an exact name first. The selected one is always sent.';
 
 revoke all on all routines in schema ops from public;
 grant execute on function ops.console_map to tgu_bridge;

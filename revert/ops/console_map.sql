@@ -2,6 +2,8 @@
 begin;
 call imaging.find_postgis();
 
+drop function ops.console_map, ops.console_outline, ops.console_spots;
+
 create or replace function ops.console_path(p_shape geometry, p_pixel double precision) returns text
 language sql immutable
 return nullif(st_assvg(st_simplify(p_shape, p_pixel / 2, true), 0, greatest(ceil(1 - log(p_pixel)), 0)::integer), '');

@@ -1,3 +1,5 @@
 begin;
 
+drop function ops.console_request;
+
 commit;

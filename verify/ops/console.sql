@@ -1,6 +1,10 @@
 select 'ops.page_offset(bigint, integer, integer)'::regprocedure;
 select 'ops.console_attention(text, integer, integer)'::regprocedure;
 select 'ops.console_outages(tstzrange)'::regprocedure;
+select 'ops.console_risk(tgu.planned_plan)'::regprocedure;
 select 'ops.console_spacecraft(text, tstzrange, boolean)'::regprocedure;
-select 'ops.console_fleet(text, timestamptz, integer, boolean, integer, integer)'::regprocedure;
+select 'ops.console_contacts(text, tstzrange)'::regprocedure;
+select 'ops.console_stations(tstzrange, integer, integer)'::regprocedure;
+select 'ops.console_fleet(text, text, timestamptz, integer, boolean, integer, integer, integer)'::regprocedure;
+select 'ops.console_actions(text[])'::regprocedure;
 select 'ops.console_plan(uuid)'::regprocedure;

@@ -1,1 +1,1 @@
-select;
+select 'ops.console_request(uuid)'::regprocedure;

@@ -1,4 +1,5 @@
 import shutil
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -7,6 +8,11 @@ from tgu_sandbox.pods import PodProcess
 from tgu_sandbox.processes import free_port
 
 BROWSERS = ("chromium", "google-chrome", "chromium-browser")
+OFFLINE = ("--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync")
+SCREENS = {
+    1280: {"viewport": {"width": 1280, "height": 1050}},
+    390: {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True},
+}
 
 expect.set_options(timeout=30_000)
 
@@ -18,7 +24,7 @@ def browser():
     if program is None:
         pytest.fail("The console's tests need Chromium on PATH: run `make setup`.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic", *OFFLINE])
 
 
 @pytest.fixture(scope="module")
@@ -37,24 +43,33 @@ def pod(scene):
         yield running
 
 
+@pytest.fixture(params=SCREENS)
+def screen(request):
+    return request.param
+
+
 @pytest.fixture
-def page(browser, pod):
-    """The console, in a browser with the wrong date and zone. No test may make it throw or ask another origin."""
-    origin = pod.url
+def blank_page(browser, screen):
+    """A browser with the wrong date and zone. No test may make it throw or ask another origin."""
     with browser.new_context(
-        http_credentials={"username": "operator", "password": pod.environment["TGU_API_READ_TOKEN"]},
+        http_credentials={"username": "operator", "password": "r" * 32},
         permissions=["clipboard-read", "clipboard-write"],
         timezone_id="Asia/Kolkata",
-        viewport={"width": 1500, "height": 900},
+        **SCREENS[screen],
     ) as context:
         page = context.new_page()
-        faults = []
+        faults, origins = [], set()
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda request: request.url.startswith(f"{origin}/") or faults.append(request.url))
+        page.on("request", lambda request: origins.add(urlsplit(request.url).netloc))
         page.clock.install(time="2001-09-09T01:46:40Z")
-        page.goto(origin)
-        for drawn in ("#attention li", "#fleet .row", "#map .requests li"):
-            page.wait_for_selector(drawn)
         yield page
-        assert faults == []
+        assert (faults, len(origins)) == ([], 1)
+
+
+@pytest.fixture
+def page(blank_page, pod):
+    blank_page.goto(pod.url)
+    for drawn in ("#attention li", "#fleet .axis", "#map .requests li"):
+        blank_page.wait_for_selector(drawn)
+    return blank_page

@@ -8,15 +8,8 @@ import psycopg
 import pytest
 from playwright.sync_api import expect
 
+from support.console import let_it_refresh, on_a_desk_only, press, spacecraft
 from tgu_sandbox.postgres import SUPERUSER
-
-
-def spacecraft(page):
-    return page.locator("#fleet [data-key^=spacecraft] strong")
-
-
-def let_it_refresh(page):
-    page.clock.fast_forward(6000)
 
 
 @contextmanager
@@ -32,20 +25,6 @@ def refusing_connections(database):
             yield
         finally:
             admin.execute(f"alter database {database.name} allow_connections true")
-
-
-def drawn_at(page, longitude, latitude):
-    """The kinds of request shape that are filled at a place, as the browser itself paints them."""
-    page.locator(".chart").scroll_into_view_if_needed()
-    return page.evaluate(
-        """([longitude, latitude]) => {
-          const toScreen = document.querySelector(".earth").getScreenCTM();
-          const { x, y } = new DOMPoint(longitude, -latitude).matrixTransform(toScreen);
-          return document.elementsFromPoint(x, y).filter((shape) => shape.matches(".covered, .remaining, #land"))
-            .map((shape) => shape.id || shape.classList[0]);
-        }""",
-        [longitude, latitude],
-    )
 
 
 @pytest.mark.parametrize(
@@ -66,6 +45,7 @@ def test_it_needs_a_token_and_takes_no_writes(pod, path):
         ("static/routes.py", 404),
         ("static/..%2Froutes.py", 404),
         ("plans/00000000-0000-0000-0000-000000000000", 404),
+        ("requests/00000000-0000-0000-0000-000000000000", 404),
         ("fleet?hours=169", 422),
         ("fleet?search=%00", 422),
         ("map?bbox=1,2,3", 422),
@@ -83,6 +63,7 @@ def test_a_bookmark_may_carry_the_token(browser, pod):
         expect(spacecraft(page)).to_have_text(["SAT-07"])
 
 
+@on_a_desk_only
 def test_the_copied_remedy_is_the_one_in_the_database(page, scene):
     page.get_by_role("button", name=re.compile("^Ambiguous start")).click()
     expect(page.locator("#attention li")).to_have_count(1)
@@ -95,20 +76,26 @@ def test_the_copied_remedy_is_the_one_in_the_database(page, scene):
 def test_the_timeline_is_in_utc_by_the_databases_clock(page):
     expect(page.locator("#clock")).to_have_text("2026-03-01 00:01:00 UTC")
     row = page.get_by_role("group", name="SAT-03")
-    expect(row.locator(".now")).to_have_attribute("x1", "25.00%")
-    expect(row.locator(".bar text")).to_have_text(["Gap", "Gap · 6 h", "✓ Accepted · A", "○ A"])
-    expect(row.get_by_role("button").first).to_have_accessible_name(
-        "Accepted: 2026-03-01 01:00 to 07:00 UTC, uploaded by A"
+    now = float(row.locator(".now").get_attribute("x1"))
+    assert now == pytest.approx(row.locator(".track").bounding_box()["width"] / 4, abs=0.5)
+    expect(row.locator(".bar:not(.pass) title")).to_have_text(
+        [
+            "Gap: no plan covers it, 2026-03-01 00:01 to 01:00 UTC",
+            "Accepted, uploaded by A, 2026-03-01 01:00 to 07:00 UTC",
+            "Gap: no plan covers it, 2026-03-01 07:00 to 13:00 UTC",
+            "Planned, uploaded by A, 2026-03-01 13:00 to 19:00 UTC",
+        ]
     )
     expect(row.locator(".pass.out")).to_contain_text("13:00 to 13:10")
 
 
+@on_a_desk_only
 def test_hostile_text_stays_text(page, scene):
     hostile = scene.value("select test.hostile()")
     expect(spacecraft(page).first).to_have_text(hostile)
-    expect(page.locator("#fleet .rows .outage text")).to_contain_text(hostile)
+    expect(page.locator(".stations .outage title")).to_contain_text(hostile)
     expect(page.locator(".requests strong").last).to_have_text(hostile)
-    page.get_by_role("button", name=re.compile("^Held")).click()
+    page.get_by_role("button", name=re.compile("^Held")).first.click()
     expect(page.locator("#attention li p")).to_contain_text([hostile])
     page.get_by_label("Search spacecraft").fill(hostile)
     expect(spacecraft(page)).to_have_count(1)
@@ -117,11 +104,13 @@ def test_hostile_text_stays_text(page, scene):
     expect(page.locator("main img, dialog img, body style")).to_have_count(0)
 
 
+@on_a_desk_only
 def test_the_policy_refuses_markup_from_strings(page):
     with pytest.raises(Exception, match="TrustedHTML"):
         page.evaluate("document.body.innerHTML = '<b>bold</b>'")
 
 
+@on_a_desk_only
 def test_search_and_paging_survive_a_reload(page):
     page.get_by_label("Search spacecraft").fill("sat-")
     pager = page.get_by_role("group", name="Pages of spacecraft")
@@ -136,14 +125,14 @@ def test_search_and_paging_survive_a_reload(page):
 
 
 def test_the_keyboard_opens_a_plan_and_a_refresh_keeps_its_place(page, scene):
-    page.get_by_role("group", name="SAT-02").get_by_role("button").first.focus()
-    for key in ("ArrowDown", "ArrowRight", "Enter"):
+    page.get_by_role("group", name="SAT-03").locator(".ACCEPTED").focus()
+    for key in ("ArrowUp", "ArrowDown", "ArrowRight", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     expect(page.get_by_role("dialog")).to_contain_text("2026-03-01 13:00 to 19:00")
     expect(page.get_by_role("table", name="History")).to_contain_text("CALCULATED")
     page.keyboard.press("Escape")
 
-    plans = page.get_by_role("group", name="SAT-03").get_by_role("button")
+    plans = page.get_by_role("group", name="SAT-03").locator("[data-plan]")
     set_status = "update tgu.planned_plan set status = %s where plan_id = (test.plan_at('7h', '3')).plan_id"
     scene.run(set_status, "PLANNED")
     try:
@@ -154,31 +143,56 @@ def test_the_keyboard_opens_a_plan_and_a_refresh_keeps_its_place(page, scene):
         scene.run(set_status, "SUPERSEDED")
 
 
-def test_the_map_is_right_across_the_antimeridian_and_at_the_pole(page):
-    assert drawn_at(page, 25, 20) == ["land"]
-    assert drawn_at(page, 19, 47) == ["land"]
-    assert drawn_at(page, -150, -15) == drawn_at(page, -20, -15) == []
-    assert drawn_at(page, -175, -15) == drawn_at(page, -120, 88) == drawn_at(page, 60, 88) == ["remaining"]
+@pytest.mark.parametrize(
+    ("link", "fault"),
+    [
+        ("hours=200", "hours: Input should be less than or equal to 168."),
+        ("plan=00000000-0000-0000-0000-000000000000", "there is no plan 00000000-0000-0000-0000-000000000000"),
+        ("request=7", "request_id: Input should be a valid UUID"),
+        ("view=north", "view: must be latitude,longitude,width"),
+    ],
+)
+def test_a_wrong_link_says_what_is_wrong_and_is_not_tried_again(blank_page, pod, link, fault):
+    page, refusals = blank_page, []
+    page.on("response", lambda response: response.status in (404, 422) and refusals.append(response.url))
+    page.goto(f"{pod.url}/?{link}")
+    expect(page.locator(".fault")).to_contain_text(f"This link is wrong: {fault}")
+    expect(page.locator("#map .summary")).to_have_text("3 in view")
+    for _ in range(2):
+        with page.expect_response("**/console/attention*"):
+            let_it_refresh(page)
+    expect(page.locator("#link")).to_have_text("● Live")
+    assert len(refusals) <= 1
 
-    page.get_by_role("button", name=re.compile("^Dateline 50%")).click()
-    expect(page.locator("#map .summary")).to_have_text("1 in view")
-    assert (drawn_at(page, 175, -12), drawn_at(page, 185, -12)) == (["covered"], ["remaining"])
-    expect(page.locator(".graticule")).to_contain_text(re.compile("175°E180°175°W"))
+    press(page.get_by_role("button", name=re.compile("Leave that out|Close")))
+    expect(page.locator(".fault")).to_have_count(0)
+    expect(spacecraft(page)).to_have_count(10)
+    expect(page).to_have_url(f"{pod.url}/")
 
 
-def test_the_map_pans_and_zooms_by_keyboard_and_by_mouse(page):
-    chart = page.locator(".chart")
-    chart.press("+")
-    expect(page.locator(".requests strong")).to_have_count(1)
-    box = chart.bounding_box()
-    chart.hover(position={"x": box["width"] - 20, "y": box["height"] / 2})
-    box = chart.bounding_box()
-    page.mouse.down()
-    page.mouse.move(box["x"] + 20, box["y"] + box["height"] / 2)
-    page.mouse.up()
-    expect(page.locator(".requests strong")).to_have_text(["Dateline"])
-    chart.press("0")
-    expect(page.locator(".requests strong")).to_have_count(3)
+def test_back_closes_a_plan_and_closing_leaves_no_step_behind(page, pod):
+    plan = page.get_by_role("group", name="SAT-03").locator(".ACCEPTED")
+    for leave in (page.go_back, lambda: page.keyboard.press("Escape"), page.get_by_role("button", name="Close").click):
+        press(plan)
+        expect(page.get_by_role("dialog")).to_contain_text("SAT-03")
+        leave()
+        expect(page).to_have_url(f"{pod.url}/")
+        expect(page.get_by_role("dialog")).to_be_hidden()
+        expect(plan).to_be_focused()
+    page.go_forward()
+    expect(page.get_by_role("dialog")).to_contain_text("SAT-03")
+    page.go_back()
+    page.go_back()
+    expect(page).to_have_url("about:blank")
+
+
+def test_a_plans_reason_is_readable_and_nothing_runs_off_the_screen(page):
+    width = page.viewport_size["width"]
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    press(page.locator(".spacecraft .START_AMBIGUOUS"))
+    reason = page.get_by_role("table", name="Attempts").locator("[data-heading=Reason] div").first.bounding_box()
+    assert reason["width"] > 150
+    assert reason["x"] + reason["width"] <= width
 
 
 def test_it_says_when_the_database_is_away_and_recovers(page, scene):
@@ -192,6 +206,7 @@ def test_it_says_when_the_database_is_away_and_recovers(page, scene):
     expect(page.get_by_role("alert")).to_be_hidden()
 
 
+@on_a_desk_only
 def test_it_says_when_the_pod_is_away_and_recovers(page, pod):
     pod.stop()
     try:

@@ -1,30 +1,37 @@
 // What needs a person, each with the SQL that settles it.
 
-import { html, onPress, show } from "./dom.js";
-import { Feed, get } from "./feed.js";
+import { chip, html, onPress, show } from "./dom.js";
+import { Feed, get, linkFault } from "./feed.js";
 import { showPager } from "./pager.js";
-import { moveTo, place } from "./place.js";
+import { moveTo, place, watch } from "./place.js";
 import { MINUTE, count, duration, moment, phrase } from "./words.js";
 
 const PAGE = 5;
 const panel = document.querySelector("#attention");
 let offset = 0;
 
-const feed = new Feed(panel, 5, (signal) => get("attention", { kind: place.kind, limit: PAGE, offset }, signal), draw);
+const feed = new Feed(panel, 5, (signal) => get("attention", { kind: place.kind, limit: PAGE, offset }, signal), draw,
+  (fault) => show(panel.querySelector(".items"), html("li", {}, linkFault(fault, "kind"))));
 
 function draw(data) {
   const all = data.kinds.reduce((sum, kind) => sum + kind.count, 0);
-  const chip = (kind, label, number) =>
-    html("button", { "data-key": kind, "data-kind": kind, "aria-pressed": kind === data.kind },
-      label, html("b", {}, count(number)));
+  const filter = (kind, label, number) =>
+    chip({ "data-kind": kind, "aria-pressed": kind === data.kind }, label, number);
+  const hidden = data.overdue - data.items.filter((item) => item.overdue).length;
 
   document.title = all ? `(${count(all)}) tgu console` : "tgu console";
-  show(panel.querySelector(".kinds"),
-    all > 0 && chip("", "All", all), data.kinds.map((kind) => chip(kind.kind, phrase(kind.kind), kind.count)));
+  show(panel.querySelector(".chips"),
+    all > 0 && filter("", "All", all), data.kinds.map((kind) => filter(kind.kind, phrase(kind.kind), kind.count)),
+    hidden > 0 && Boolean(data.kind || data.offset)
+      && chip({ "data-kind": "", class: "alarm" }, "▲ Overdue, not shown here", hidden));
   showPager(panel.querySelector(".pager"), data, PAGE);
   show(panel.querySelector(".items"),
     data.items.map((item) => row(item, Date.parse(data.now))),
     !all && html("li", { class: "empty" }, "✓ Nothing needs attention."));
+
+  // A filter or a page that has emptied must not come back by itself.
+  offset = data.kind === place.kind ? data.offset : 0;
+  moveTo({ kind: data.kind });
 }
 
 function deadline(left) {
@@ -32,19 +39,18 @@ function deadline(left) {
   return left > -MINUTE ? "▲ Act now" : `▲ ${duration(-left)} overdue`;
 }
 
-function row(item, now) {
-  const left = item.actBy && Date.parse(item.actBy) - now;
-  const overdue = item.actBy !== null && left <= 0;
-  const subject = item.planId ? html("button", { class: "link", "data-plan": item.planId }, "Open the plan")
-    : item.spacecraftId
-      ? html("button", { class: "link", "data-spacecraft": item.spacecraftId }, `Show ${item.subject}`)
-    : html("small", { title: item.subject }, item.subject);
+function subject(item) {
+  const link = (name, id, text) => id && html("button", { class: "link", [`data-${name}`]: id }, text);
+  return link("plan", item.planId, "Open the plan") || link("request", item.requestId, "Show the request")
+    || link("spacecraft", item.spacecraftId, `Show ${item.subject}`) || html("small", {}, item.subject);
+}
 
-  return html("li", { "data-key": `${item.kind} ${item.subject}`, class: overdue ? "overdue" : null },
-    html("div", {}, html("strong", {}, phrase(item.kind)), subject),
+function row(item, now) {
+  return html("li", { "data-key": `${item.kind} ${item.subject}`, class: item.overdue ? "overdue" : null },
+    html("div", {}, html("strong", {}, phrase(item.kind)), subject(item)),
     html("div", {},
       html("span", { class: "due", title: item.actBy && `${moment(item.actBy)} UTC` },
-        item.actBy ? deadline(left) : "No deadline"),
+        item.actBy ? deadline(Date.parse(item.actBy) - now) : "No deadline"),
       item.since && html("small", { title: `${moment(item.since)} UTC` },
         `Began ${duration(Math.max(now - Date.parse(item.since), 0))} ago`)),
     html("p", {}, item.detail),
@@ -75,5 +81,5 @@ export function startAttention() {
     moveTo({ kind });
     feed.refresh();
   });
-  feed.refresh();
+  watch(["kind"], () => feed.refresh());
 }

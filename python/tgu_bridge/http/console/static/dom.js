@@ -1,5 +1,7 @@
 // Building and updating elements. Children that are strings become text, never markup.
 
+import { count } from "./words.js";
+
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value != null) element.setAttribute(name, value);
@@ -17,6 +19,17 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 /** Gives `parent` these children, keeping the nodes that it has, so that focus, selection and scrolling survive. */
 export function show(parent, ...children) {
+  const focused = parent.contains(document.activeElement) && document.activeElement;
+  merge(parent, children);
+  if (focused) recoverFocus(focused.isConnected ? focused : parent.closest("[tabindex]"));
+}
+
+/** If the focus has been dropped, gives it to this element. */
+export function recoverFocus(element) {
+  if (document.activeElement === document.body) element.focus({ preventScroll: true });
+}
+
+function merge(parent, children) {
   const wanted = keyed(present(children));
   const old = keyed([...parent.childNodes]);
   for (const [key, node] of old) if (!wanted.has(key)) node.remove();
@@ -48,7 +61,7 @@ function update(node, fresh) {
   }
   for (const name of node.getAttributeNames()) if (!fresh.hasAttribute(name)) node.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
-  show(node, [...fresh.childNodes]);
+  merge(node, [...fresh.childNodes]);
 }
 
 /** Calls `act(value, element)` when something in `root` with the attribute data-NAME is pressed. */
@@ -73,6 +86,10 @@ export function debounced(act) {
     timer = setTimeout(act, 200);
   };
 }
+
+/** A filter, with how many it finds. */
+export const chip = (attributes, label, number) =>
+  html("button", { "data-key": label, "data-count": number, ...attributes }, label, " ", html("b", {}, count(number)));
 
 /** A legend's entry: a small drawing and what it means. */
 export const legendKey = (label, ...shapes) =>

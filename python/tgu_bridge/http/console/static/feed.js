@@ -1,11 +1,29 @@
 // Asking the pod again and again, and saying so when it cannot answer.
 
+import { html, onPress } from "./dom.js";
+import { moveTo } from "./place.js";
 import { duration, moment } from "./words.js";
 
 const PATIENCE = 20_000;
 const feeds = new Set();
 
 class Trouble extends Error {}
+
+/** The pod refuses what the address asks for, so asking again is no use. */
+class BadLink extends Error {
+  constructor({ detail, field }) {
+    super(detail);
+    this.field = field;
+  }
+}
+
+/** Says what is wrong with the address, with a button that leaves that part out. */
+export const linkFault = (detail, name) =>
+  html("p", { class: "empty fault", role: "status" },
+    `▲ This link is wrong: ${detail}${/[.)]$/.test(detail) ? "" : "."} `,
+    name && html("button", { "data-reset": name }, "Leave that out"));
+
+onPress(document, "reset", (name) => moveTo({ [name]: "" }));
 
 export async function get(path, parameters = {}, signal = AbortSignal.timeout(PATIENCE)) {
   // Not relative: fetch refuses an address that inherits a password from the page's.
@@ -17,6 +35,7 @@ export async function get(path, parameters = {}, signal = AbortSignal.timeout(PA
   // Without a problem document, the answer is a proxy's and not the pod's.
   if (response.headers.get("content-type") !== "application/problem+json") throw new Error(response.statusText);
   if (response.status === 503) throw new Trouble("The database is out of reach.");
+  if ([404, 422].includes(response.status)) throw new BadLink(await response.json());
   throw new Trouble(`The pod answered ${response.status}: ${(await response.json()).detail}.`);
 }
 
@@ -25,10 +44,21 @@ function explain(error) {
   return error.name === "TimeoutError" ? "The pod or the database does not answer." : "The pod is out of reach.";
 }
 
-/** Keeps one panel fresh. `ask(signal)` fetches, `draw(data)` shows, and a failure leaves the last picture up. */
+/**
+ * Keeps one panel fresh. `ask(signal)` fetches and `draw(data)` shows; a failure leaves the last picture up.
+ * If the link is at fault, `refuse(message, field)` says so instead, and the asking stops.
+ */
 export class Feed {
-  constructor(panel, seconds, ask, draw) {
-    Object.assign(this, { panel, seconds, ask, draw });
+  constructor(panel, seconds, ask, draw, refuse) {
+    Object.assign(this, { panel, seconds, ask, draw, refuse });
+  }
+
+  /** Forgets the last picture, and follows another subject or none. */
+  restart(subject) {
+    this.stop();
+    this.picture = this.trouble = null;
+    this.report();
+    if (subject) this.refresh();
   }
 
   async refresh() {
@@ -42,13 +72,21 @@ export class Feed {
       this.picture = { now: data.now, receivedAt: performance.now() };
     } catch (error) {
       if (signal.aborted) return;
+      if (error instanceof BadLink) {
+        this.restart(null);
+        return this.refuse(error.message, error.field);
+      }
       this.trouble = explain(error);
     }
     const pause = this.trouble ? 2 : this.seconds;
     this.timer = setTimeout(() => document.hidden || this.refresh(), pause * 1000);
-    this.panel.classList.toggle("stale", Boolean(this.trouble));
-    report();
+    this.report();
     if (data) this.draw(data);
+  }
+
+  report() {
+    this.panel.classList.toggle("stale", Boolean(this.trouble));
+    reportAll();
   }
 
   stop() {
@@ -58,7 +96,8 @@ export class Feed {
   }
 }
 
-function report() {
+function reportAll() {
+  if (!feeds.size) return;
   const failing = [...feeds].filter((feed) => feed.trouble);
   const pictures = (some) => some.flatMap((feed) => feed.picture ?? []).sort((a, b) => a.receivedAt - b.receivedAt);
   const newest = pictures([...feeds]).at(-1);

@@ -1,78 +1,135 @@
-// The fleet panel's controls. timeline.js draws it.
+// The fleet panel's controls, and the dialog that lists a row. timeline.js draws them.
 
-import { onPress, onSearch, show } from "./dom.js";
-import { Feed, get } from "./feed.js";
+import { chip, html, onPress, onSearch, show } from "./dom.js";
+import { Feed, get, linkFault } from "./feed.js";
+import { spacecraftRow, stationRow } from "./marks.js";
 import { showPager } from "./pager.js";
-import { moveTo, place } from "./place.js";
-import { timeline, timelineLegend } from "./timeline.js";
-import { HOUR, count } from "./words.js";
+import { moveTo, open, place, watch } from "./place.js";
+import { startSheet, table } from "./sheet.js";
+import { Scale, axis, drawRow, timelineLegend } from "./timeline.js";
+import { during } from "./words.js";
 
+const ASKED = ["search", "only", "start", "hours", "superseded", "rows", "offset", "stations"];
+const COUNTS = {
+  active: "Active", attempt: "Open attempt", blocked: "Blocked", held: "Held",
+  gap: "With a gap", risk: "Upload at risk",
+};
 const panel = document.querySelector("#fleet");
-const rows = panel.querySelector(".rows");
-const searchBox = panel.querySelector("[type=search]");
-let shownStart;
+const part = (selector) => panel.querySelector(selector);
+const searchBox = part("[type=search]");
+const dialog = document.querySelector("#row");
+let picture;
+let openedMark;
 
-function ask(signal) {
-  const { search, start, hours, superseded, offset, rows: limit } = place;
-  return get("fleet", { search, start, hours, superseded, offset, limit }, signal);
+const ask = (signal) => get("fleet", Object.fromEntries(ASKED.map((name) => [name, place[name]])), signal);
+
+const feed = new Feed(panel, 5, ask, (data) => {
+  picture = { ...data, craftRows: data.items.map(spacecraftRow), stationRows: data.stations.items.map(stationRow) };
+  draw();
+  // A page that is gone must not come back by itself.
+  moveTo({ offset: String(data.offset || ""), stations: String(data.stations.offset || "") });
+}, (fault, field) => {
+  picture = null;
+  show(part(".spacecraft"), linkFault(fault, field ?? "search"));
+  show(part(".stations"));
+});
+
+function nothingFound() {
+  const matching = place.search && ` that matches “${place.search}”`;
+  if (place.only) return `No spacecraft${matching} is in “${COUNTS[place.only]}”.`;
+  return place.search ? `No spacecraft matches “${place.search}”.` : "No spacecraft yet.";
 }
 
-function draw(data) {
-  shownStart = data.start;
-  panel.querySelector(".summary").textContent =
-    `${count(data.active)} active · ${count(data.openAttempts)} with an open attempt · ${count(data.held)} held`;
-  panel.querySelector("[data-shift='0']").ariaPressed = !place.start;
-  showPager(panel.querySelector(".pager"), data, place.rows);
-  show(rows, timeline(data, place.search, rows.clientWidth));
+function draw() {
+  if (!picture) return;
+  const scale = new Scale(picture, part(".ruler svg").clientWidth);
+  const rows = (some, otherwise) => (some.length
+    ? [axis(scale), some.map((row) => drawRow(row, scale))] : html("p", { class: "empty" }, otherwise));
+  show(part(".chips"), Object.entries(COUNTS).map(([only, label]) =>
+    chip({ "data-only": only, "aria-pressed": only === place.only }, label, picture.counts[only] ?? 0)));
+  showPager(part(".pager[data-pages=offset]"), picture, Number(place.rows || 10));
+  showPager(part(".pager[data-pages=stations]"), picture.stations, Number(place.rows || 10));
+  show(part(".spacecraft"), rows(picture.craftRows, nothingFound()));
+  show(part(".stations"), rows(picture.stationRows, "No station is described or has a contact."));
+  drawList();
 }
 
-const feed = new Feed(panel, 5, ask, draw);
-
-function go(changes) {
-  moveTo(changes);
-  feed.refresh();
+/** All that a row holds, as text: the marks themselves may be too thin for a thumb. */
+function drawList() {
+  if (!place.row || !picture) return;
+  const row = [...picture.craftRows, ...picture.stationRows].find(({ key }) => key === place.row);
+  const marks = row?.marks.toSorted((a, b) => Date.parse(a.start) - Date.parse(b.start));
+  dialog.querySelector("h2").textContent = row?.name ?? place.row;
+  show(dialog.querySelector(".body"), row
+    ? [
+      row.remarks.map((remark) => html("p", {}, remark)),
+      table("Timeline", ["When", "What"], marks.map((mark) => [
+        html("span", { "aria-current": mark.key === openedMark }, during(mark)),
+        mark.planId ? html("button", { class: "link", "data-plan": mark.planId }, mark.what) : mark.what,
+      ])),
+    ]
+    : html("p", { class: "empty" }, "It is not on this page of the fleet."));
 }
 
 function shift(direction) {
-  const start = Date.parse(place.start || shownStart) + direction * place.hours * HOUR / 2;
-  go({ start: direction && start ? new Date(start).toISOString() : "" });
+  if (!picture || !direction) return moveTo({ start: "" });
+  const half = (Date.parse(picture.end) - Date.parse(picture.start)) / 2;
+  moveTo({ start: new Date((Date.parse(place.start) || Date.parse(picture.start)) + direction * half).toISOString() });
 }
 
-/** Left and right go along a spacecraft's plans; up and down go to the nearest plan of the next spacecraft. */
+/** Left and right go along a lane; up and down go to the nearest mark of the next one. */
 function walk(event) {
   const [across, down] =
     { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [];
-  if (across === undefined || !event.target.dataset.plan) return;
+  if (across === undefined || !event.target.matches(".lane > *")) return;
   event.preventDefault();
-  const lines = [...rows.children].map((row) => [...row.querySelectorAll("[data-plan]")]).filter((line) => line.length);
-  const line = lines[lines.findIndex((plans) => plans.includes(event.target)) + down] ?? [];
-  const distance = (plan) => Math.abs(plan.getBoundingClientRect().x - event.target.getBoundingClientRect().x);
-  (down ? line.sort((a, b) => distance(a) - distance(b))[0] : line[line.indexOf(event.target) + across])?.focus();
+  const lanes = [...panel.querySelectorAll(".lane:not(:empty)")];
+  const marks = [...lanes[lanes.indexOf(event.target.parentNode) + down]?.children ?? []];
+  const distance = (mark) => Math.abs(mark.getBoundingClientRect().x - event.target.getBoundingClientRect().x);
+  (down ? marks.sort((a, b) => distance(a) - distance(b))[0] : marks[marks.indexOf(event.target) + across])?.focus();
+}
+
+function showControls() {
+  const hours = place.hours || "24";
+  if (![...part("select").options].some((option) => option.value === hours)) {
+    part("select").append(new Option(`${hours} hours`, hours));
+  }
+  part("select").value = hours;
+  if (searchBox.value.trim() !== place.search) searchBox.value = place.search;
+  part("[type=checkbox]").checked = place.superseded === "true";
+  part("[data-shift='0']").ariaPressed = !place.start;
 }
 
 export function startFleet() {
-  const hours = panel.querySelector("select");
-  const superseded = panel.querySelector("[type=checkbox]");
-  searchBox.value = place.search;
-  hours.value = place.hours;
-  superseded.checked = Boolean(place.superseded);
-  show(panel.querySelector(".legend"), timelineLegend());
-
-  onSearch(searchBox, (search) => go({ search, offset: 0 }));
-  hours.addEventListener("change", () => go({ hours: Number(hours.value) }));
-  superseded.addEventListener("change", () => go({ superseded: superseded.checked ? "true" : "" }));
-  onPress(panel, "offset", (offset) => go({ offset: Number(offset) }));
+  show(part(".legend"), timelineLegend());
+  onSearch(searchBox, (search) => moveTo({ search, offset: "" }));
+  part("select").addEventListener("change", ({ target }) => moveTo({ hours: target.value }));
+  part("[type=checkbox]").addEventListener("change", ({ target }) =>
+    moveTo({ superseded: target.checked ? "true" : "" }));
+  onPress(panel, "only", (only) => moveTo({ only: only === place.only ? "" : only, offset: "" }));
+  onPress(panel, "offset", (to, button) => moveTo({ [button.closest(".pager").dataset.pages]: to }));
   onPress(panel, "shift", (direction) => shift(Number(direction)));
-  onPress(document, "spacecraft", (search) => {
-    searchBox.value = search;
-    searchBox.focus();
-    go({ search, offset: 0 });
+  onPress(panel, "row", (row, mark) => {
+    openedMark = mark.dataset.key;
+    open("row", row);
+    dialog.querySelector("[aria-current=true]")?.scrollIntoView({ block: "center" });
   });
-  rows.addEventListener("keydown", walk);
+  onPress(document, "spacecraft", (search) => {
+    moveTo({ search, only: "", offset: "" });
+    panel.focus();
+    panel.scrollIntoView();
+  });
+  panel.addEventListener("keydown", walk);
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.matches("[type=search]")) return;
     event.preventDefault();
     searchBox.focus();
   });
-  feed.refresh();
+  new ResizeObserver(draw).observe(part(".ruler"));
+
+  startSheet(dialog, drawList);
+  watch(ASKED, () => {
+    showControls();
+    feed.refresh();
+  });
 }

@@ -1,39 +1,45 @@
 // What the map draws. Areas are in degrees, with north at negative y; markers and the graticule are in pixels.
 
 import { html, legendKey, svg, swatch } from "./dom.js";
+import { percent } from "./words.js";
 
 const SHADES = 5;
-const SMALLEST_AREA_PIXELS = 12;
+const NARROWEST_PIXELS = 8;
+const MARKER_PIXELS = 9;
 
-/** Rounded down, so that only a request with nothing left reads 100%. */
-export const percent = (request) => `${Math.floor(request.coveredPercent * 10) / 10}%`;
+const title = (request) =>
+  svg("title", {}, `${request.name ?? request.id}: ${percent(request.coveredPercent)} covered`);
 
-const title = (request) => svg("title", {}, `${request.name ?? request.id}: ${percent(request)} covered`);
-const highest = (cells) => cells.reduce((most, [, , importance]) => Math.max(most, importance), 0);
-
-/** One path a shade, however many cells there are. Each shade is half the importance of the next. */
-function priorityGrid({ cells, cellDegrees: size }) {
-  const most = highest(cells);
+/** One path a shade, however many cells there are. The scale is that of all open requests, whatever is in view. */
+function priorityGrid({ cells, cellDegrees: size, topImportance }) {
   const paths = Array(SHADES).fill("");
   for (const [west, south, importance] of cells) {
-    const shade = importance > 0 ? Math.max(SHADES - 1 - Math.floor(Math.log2(most / importance)), 0) : 0;
+    const halvings = importance > 0 ? Math.floor(Math.log2(topImportance / importance)) : SHADES;
+    const shade = Math.min(Math.max(SHADES - 1 - halvings, 0), SHADES - 1);
     paths[shade] += `M${west} ${-south}H${Math.min(west + size, 180)}V${-Math.min(south + size, 90)}H${west}Z`;
   }
   return svg("g", { class: "grid" }, paths.map((d, shade) => svg("path", { class: `cell shade-${shade}`, d })));
 }
 
-/** An even-odd fill of the area and its remainder leaves just what is covered. */
-const area = (request, selected) =>
-  svg("g", { "data-key": request.id, "data-request": request.id, class: request.id === selected ? "selected" : null },
-    title(request),
-    request.coveredPercent > 0 && svg("path", { class: "covered", d: `${request.area} ${request.remaining ?? ""}` }),
-    svg("path", { class: "remaining", d: request.remaining }),
-    svg("path", { class: "outline", d: request.area }));
+/** All that remains lies over all that is covered, so a place is green only if no request here still lacks it. */
+function shapes(kind, requests) {
+  const path = (name, request, d) => svg("path", { class: name, "data-key": request.id, d });
+  return svg("g", { class: kind, "data-key": kind },
+    // An even-odd fill of the area and its remainder leaves just what is covered.
+    requests.map((request) =>
+      request.coveredPercent > 0 && path("covered", request, `${request.area} ${request.remaining ?? ""}`)),
+    requests.map((request) => request.remaining && path("remaining", request, request.remaining)),
+    requests.map((request) => svg("g", { "data-key": request.id, "data-request": request.id },
+      title(request), path("target", request, request.area),
+      path("outline", request, request.outline ?? request.area))));
+}
 
 export function areas(picture, selected) {
-  const largestFirst = picture.requests.filter((request) => request.area).sort((a, b) => b.areaKm2 - a.areaKm2);
+  const others = picture.requests.filter((request) => request.area && request !== selected)
+    .reverse().sort((a, b) => b.areaKm2 - a.areaKm2);
   return [0, 360].map((east) => svg("g", { transform: `translate(${east})` },
-    priorityGrid(picture), largestFirst.map((request) => area(request, selected))));
+    priorityGrid(picture),
+    svg("g", { class: "shapes" }, shapes("others", others), selected?.area && shapes("selected", [selected]))));
 }
 
 /** A ring, filled clockwise as far as the request is covered. */
@@ -44,22 +50,30 @@ const pie = (coveredPercent) => [
   }),
 ];
 
-/** Requests too small to see at this scale. The most important lie on top. */
+/** The parts too narrow to see at this scale. Where several meet, the selected one wins, then the least covered. */
 export function markers(requests, view, selected) {
-  return requests.toReversed().map((request) => {
-    const [west, south, east, north] = request.bbox;
-    if (request.area && Math.max(east - west, north - south) * view.scale >= SMALLEST_AREA_PIXELS) return null;
-    return svg("g", {
-      class: request.id === selected ? "marker selected" : "marker",
-      "data-key": request.id,
-      "data-request": request.id,
-      transform: `translate(${view.pixel((west + east) / 2, (south + north) / 2)})`,
-    }, title(request), pie(request.coveredPercent));
-  });
+  const height = view.height * view.scale;
+  const byPlace = new Map();
+  const lastWins = (a, b) => (a === selected) - (b === selected) || b.coveredPercent - a.coveredPercent;
+  for (const request of requests.toReversed().sort(lastWins)) {
+    for (const [longitude, latitude, breadth] of request.spots) {
+      const [x, y] = view.pixel(longitude, latitude);
+      if (breadth * view.scale >= NARROWEST_PIXELS || y < 0 || y > height) continue;
+      const spot = `${Math.round(x / MARKER_PIXELS)} ${Math.round(y / MARKER_PIXELS)}`;
+      byPlace.delete(spot);
+      byPlace.set(spot, svg("g", {
+        class: request === selected ? "marker selected" : "marker others",
+        "data-key": request.id,
+        "data-request": request.id,
+        transform: `translate(${x} ${Math.min(Math.max(y, MARKER_PIXELS), height - MARKER_PIXELS)})`,
+      }, title(request), svg("circle", { class: "target" }), pie(request.coveredPercent)));
+    }
+  }
+  return [...byPlace.values()];
 }
 
 export function graticule(view) {
-  const step = [30, 10, 5, 2, 1, 0.5, 0.1, 0.05, 0.01].find((degrees) => view.width / degrees >= 5) ?? 0.002;
+  const step = [0.002, 0.01, 0.05, 0.1, 0.5, 1, 2, 5, 10, 30].find((degrees) => degrees * view.scale >= 64) ?? 60;
   const multiples = (from, length) =>
     Array.from({ length: Math.ceil(length / step) }, (_, index) => (Math.floor(from / step) + 1 + index) * step);
   const name = (degrees, positive, negative) => {
@@ -74,9 +88,9 @@ export function graticule(view) {
         svg("text", { x: x + 4, y: "100%", dy: -5 }, name(longitude > 180 ? longitude - 360 : longitude, "E", "W")),
       ];
     }),
-    multiples(view.north - view.height, view.height).map((latitude) => {
+    multiples(view.north - view.height, view.height).filter((latitude) => Math.abs(latitude) < 90).map((latitude) => {
       const y = (view.north - latitude) * view.scale;
-      const clearOfLongitudes = y < view.height * view.scale - 16;
+      const clearOfLongitudes = y > 14 && y < view.height * view.scale - 16;
       return [
         svg("line", { y1: y, y2: y, x2: "100%" }),
         clearOfLongitudes && svg("text", { x: 4, y: y - 4 }, name(latitude, "N", "S")),
@@ -84,16 +98,16 @@ export function graticule(view) {
     }));
 }
 
-export function mapLegend({ cells, cellDegrees }) {
-  const most = highest(cells);
-  const shade = (_, index) => legendKey(
-    `≤ ${Number((most / 2 ** (SHADES - 1 - index)).toPrecision(3))}`, swatch(`cell shade-${index}`));
+export function mapLegend({ cellDegrees, topImportance }) {
+  const shade = (_, index) => legendKey("", swatch(`cell shade-${index}`));
   return [
     legendKey("Covered", swatch("covered")),
-    legendKey("Remaining", swatch("remaining")),
-    legendKey("Small request, by share covered", svg("g", { transform: "translate(14 8)" }, pie(35))),
-    most > 0 && html("span", { class: "grid" },
-      `Priority, in squares of ${cellDegrees}°`, Array.from({ length: SHADES }, shade)),
-    html("small", {}, "Coastlines: GSHHG, Wessel and Smith"),
+    legendKey("Still to be imaged", swatch("remaining")),
+    legendKey("Small part, by share covered", svg("g", { transform: "translate(14 8)" }, pie(35))),
+    topImportance > 0 && html("span", { class: "grid" },
+      html("span", {}, "Priority: low", Array.from({ length: SHADES }, shade), "high."),
+      `The importance of the open requests in each ${cellDegrees}° square, by how much of it they take up. `,
+      `Each shade doubles; the brightest is over half of the highest importance, ${topImportance}.`),
+    html("small", {}, "Made with Natural Earth and Leaflet"),
   ];
 }

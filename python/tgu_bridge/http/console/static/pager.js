@@ -5,11 +5,9 @@ import { count } from "./words.js";
 export function showPager(pager, { offset, total }, size) {
   const button = (label, sign, to) =>
     html("button", { "aria-label": label, "data-offset": to, "aria-disabled": to === offset || to >= total }, sign);
-  pager.hidden = total <= size;
-  show(
-    pager,
+  show(pager, (total > size || offset > 0) && [
     html("span", {}, `${count(offset + 1)}–${count(Math.min(offset + size, total))} of ${count(total)}`),
     html("span", { class: "joined" },
       button("Previous page", "‹", Math.max(offset - size, 0)), button("Next page", "›", offset + size)),
-  );
+  ]);
 }

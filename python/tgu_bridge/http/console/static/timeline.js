@@ -1,150 +1,123 @@
-// Draws a page of the fleet. Positions are percentages of the time shown, so it fits any width.
+// Draws the rows that marks.js describes.
 
 import { html, legendKey, svg, swatch } from "./dom.js";
-import { HOUR, SIGNS, day, dayAndMinute, duration, minute, period, phrase } from "./words.js";
+import { TOP_LANE } from "./marks.js";
+import { HOUR, SIGNS, day, during, minute, phrase, shortDay } from "./words.js";
 
+const DAY = 24 * HOUR;
 const LETTER_PIXELS = 6.5;
-const TRACK_SHARE = 0.84;
-const PASSES = { y: 3, height: 6 };
-const CHAIN = { y: 11, height: 20 };
-// Plans that left the chain overlap those that took their place, so they have a lane below it.
-const LEFT_CHAIN = { y: 33, height: 13 };
-const hasLeftChain = (plan) => ["EXPIRED", "REJECTED", "SUPERSEDED"].includes(plan.status);
+const TICK_PIXELS = 56;
+const THINNEST_PIXELS = 3;
+const PASS_HEIGHT = 10;
+const thumbs = matchMedia("(pointer: coarse), (max-width: 700px)");
 
-class Scale {
+export class Scale {
   constructor(data, pixels) {
     this.pixels = pixels;
     [this.start, this.end, this.now] = [data.start, data.end, data.now].map(Date.parse);
-    const step = HOUR * ([0.5, 1, 2, 6, 12].find((hours) => (this.end - this.start) / HOUR / hours <= 14) ?? 24);
-    this.ticks = [];
-    for (let time = Math.ceil(this.start / step) * step; time < this.end; time += step) this.ticks.push(time);
+    const hours = [0.25, 0.5, 1, 2, 3, 6, 12].find((each) => this.x(this.start + each * HOUR) >= TICK_PIXELS) ?? 24;
+    this.ticks = this.every(hours * HOUR);
+    this.showsNow = this.start <= this.now && this.now <= this.end;
   }
 
-  percent(time) {
-    return 100 * Math.min(Math.max((new Date(time) - this.start) / (this.end - this.start), 0), 1);
+  every(step) {
+    const times = [];
+    for (let time = Math.ceil(this.start / step) * step; time < this.end; time += step) times.push(time);
+    return times;
   }
 
   x(time) {
-    return `${this.percent(time).toFixed(2)}%`;
+    const share = (new Date(time) - this.start) / (this.end - this.start);
+    return Math.round(10 * this.pixels * Math.min(Math.max(share, 0), 1)) / 10;
   }
 
-  /** Something with no end runs off the right edge, and the shortest pass is still wide enough to see. */
+  /** Something with no end runs off the right edge. */
   span({ start, end }) {
-    const width = this.percent(end ?? this.end) - this.percent(start);
-    return { x: this.x(start), width: `${Math.max(width, 0.15).toFixed(2)}%` };
-  }
-
-  /** As many of the words as fit in a bar, beside its sign. */
-  fitting(times, words) {
-    const letters = (parseFloat(this.span(times).width) / 100 * this.pixels - 20) / LETTER_PIXELS;
-    return words.filter((_, index) => words.slice(0, index + 1).join(" · ").length <= letters).join(" · ");
-  }
-
-  get showsNow() {
-    return this.start <= this.now && this.now <= this.end;
-  }
-
-  track(height, ...shapes) {
-    const line = (kind, time) => svg("line", { class: kind, x1: this.x(time), x2: this.x(time), y2: "100%" });
-    return svg("svg", { class: "track", height },
-      svg("rect", { class: "past", width: this.x(this.now), height: "100%" }),
-      this.ticks.map((time) => line("tick", time)), shapes, this.showsNow && line("now", this.now));
+    return { x: this.x(start), width: Math.max(this.x(end ?? this.end) - this.x(start), THINNEST_PIXELS) };
   }
 }
 
-/** A labelled bar. An inner svg clips its label. */
-function bar(kind, box, label, title, attributes = { role: "img" }) {
-  return svg("g", { class: `bar ${kind}`, ...attributes },
-    svg("title", {}, title),
-    svg("rect", { ...box, rx: 3 }),
-    svg("svg", box, svg("text", { x: 6, y: "52%" }, label)));
+/** Each mark takes the first lane, from its own on, in which it overlaps nothing. The top lane takes any. */
+function lanes(marks, scale) {
+  const taken = [[], []];
+  for (const mark of marks) {
+    const [from, to] = [Date.parse(mark.start), mark.end ? Date.parse(mark.end) : Infinity];
+    if (from >= scale.end || to <= scale.start) continue;
+    let lane = mark.lane;
+    while (lane !== TOP_LANE && taken[lane]?.some((other) => other.from < to && from < other.to)) lane += 1;
+    (taken[lane] ??= []).push({ ...mark, from, to });
+  }
+  return taken.map((lane) => lane.sort((a, b) => a.from - b.from));
 }
 
-function planBar(plan, scale) {
-  const status = phrase(plan.status);
-  const words = [plan.status !== "PLANNED" && status, plan.kppId, plan.attempts > 1 && `attempt ${plan.attempts}`];
-  return bar(
-    plan.status,
-    { ...scale.span(plan), ...(hasLeftChain(plan) ? LEFT_CHAIN : CHAIN) },
-    [svg("tspan", {}, SIGNS[plan.status]), ` ${scale.fitting(plan, words.filter(Boolean))}`],
-    `${status}: ${period(plan.start, plan.end)} UTC, uploaded by ${plan.kppId}`,
-    { role: "button", tabindex: 0, "data-plan": plan.planId, "data-key": plan.planId },
-  );
+/** As many of a mark's words as fit in its bar, after its sign. An inner svg clips the first if need be. */
+function label({ sign, words }, box) {
+  const letters = (box.width - (sign ? 20 : 8)) / LETTER_PIXELS;
+  const fitting = words.filter(Boolean).filter((_, at, all) => all.slice(0, at + 1).join(" · ").length <= letters);
+  return svg("svg", box, svg("text", { x: 5, y: "52%" }, sign && [svg("tspan", {}, sign), " "], fitting.join(" · ")));
 }
 
-function gapBar(gap, scale) {
-  const label = scale.fitting(gap, gap.end ? ["Gap", duration(Date.parse(gap.end) - Date.parse(gap.start))] : ["Gap"]);
-  return bar("gap", { ...scale.span(gap), ...CHAIN }, label, `No plan: ${during(gap)}`);
+/** Tab stops at plans, gaps and outages; the arrows also reach the many passes and contacts. */
+function bar(mark, box, row) {
+  const isMinor = mark.lane === TOP_LANE;
+  const opens = mark.planId ? { "data-plan": mark.planId } : { "data-row": row.key };
+  return svg("g",
+    { class: `bar ${mark.kind}`, role: "button", tabindex: isMinor ? -1 : 0, "data-key": mark.key, ...opens },
+    svg("title", {}, `${mark.what}, ${during(mark)}`),
+    svg("rect", { ...box, rx: isMinor ? 1 : 3 }),
+    mark.words && label(mark, box));
 }
 
-const during = ({ start, end }) => (end ? `${period(start, end)} UTC` : `from ${dayAndMinute(start)} UTC, with no end`);
-
-/** A pass during an outage is hollow. */
-const passMark = (pass, scale) =>
-  svg("rect", { class: pass.out ? "pass out" : "pass", ...scale.span(pass), ...PASSES },
-    svg("title", {}, `Pass over ${pass.kppId}: ${during(pass)}${pass.out ? "; the station is out" : ""}`));
-
-function row(key, name, note, track) {
-  return html("div", { class: "row", "data-key": key, role: "group", "aria-label": name },
-    html("div", { class: "label" }, html("strong", { title: name }, name), html("small", {}, note)), track);
+export function drawRow(row, scale) {
+  const laneHeight = thumbs.matches ? 47 : 23;
+  const line = (kind, time) => svg("line", { class: kind, x1: scale.x(time), x2: scale.x(time), y2: "100%" });
+  let bottom = 3;
+  const drawn = lanes(row.marks, scale).map((marks, lane) => {
+    const y = bottom;
+    const height = marks[0]?.words ? laneHeight : PASS_HEIGHT;
+    if (marks.length) bottom += height;
+    return svg("g", { class: "lane" },
+      marks.map((mark) => bar(mark, { ...scale.span(mark), y, height: height - 3 }, row)));
+  });
+  return html("div", { class: "row", "data-key": row.key, role: "group", "aria-label": row.name },
+    html("button", { class: "label", "data-row": row.key },
+      html("strong", {}, row.name), html("small", {}, row.note), row.badges.map((badge) => html("em", {}, badge))),
+    svg("svg", { class: "track", height: Math.max(bottom, 3 + laneHeight) },
+      svg("rect", { class: "past", width: scale.x(scale.now), height: "100%" }),
+      scale.ticks.map((time) => line(time % DAY ? "tick" : "tick midnight", time)),
+      drawn, scale.showsNow && line("now", scale.now)));
 }
 
-function spacecraftRow(craft, scale) {
-  const note = [
-    craft.name && craft.spacecraftId,
-    !craft.active && html("em", {}, "Inactive"),
-    craft.holdNote !== null && html("em", { title: craft.holdNote }, "Held"),
-  ];
-  return row(`spacecraft ${craft.spacecraftId}`, craft.name || craft.spacecraftId, note, scale.track(
-    craft.plans.some(hasLeftChain) ? 49 : 36,
-    svg("g", { "aria-hidden": true }, craft.passes.map((pass) => passMark(pass, scale))),
-    craft.gaps.map((gap) => gapBar(gap, scale)),
-    craft.plans.map((plan) => planBar(plan, scale)),
-  ));
-}
-
-function stationRow(station, scale) {
-  const bars = station.outages.map((outage) => bar(
-    "outage", { ...scale.span(outage), ...CHAIN, y: 8 }, `Outage · ${outage.note}`,
-    `Out ${during(outage)}: ${outage.note}`));
-  return row(`station ${station.kppId}`, station.kppId, "Station", scale.track(36, bars));
-}
-
-function axis(scale) {
-  const clear = (time) => scale.percent(time) > 2.5 && scale.percent(time) < 97.5
-    && !(scale.showsNow && Math.abs(scale.percent(time) - scale.percent(scale.now)) < 4.5);
-  const labelled = scale.ticks.filter(clear);
-  const label = (time) => minute(time) === "00:00"
-    ? svg("text", { class: "day", x: scale.x(time), y: 16 }, day(time))
-    : svg("text", { x: scale.x(time), y: 16 }, minute(time));
+/** Dates have a line of their own, so that the Now flag hides none. */
+export function axis(scale) {
+  const nowX = Math.min(Math.max(scale.x(scale.now), 36), scale.pixels - 36);
+  const isClear = (x) => x > 18 && x < scale.pixels - 18 && !(scale.showsNow && Math.abs(x - nowX) < 56);
+  const days = [...new Set([scale.start, ...scale.every(DAY)])].map((time, at, all) => {
+    const { x, width } = scale.span({ start: time, end: all[at + 1] });
+    return [
+      time % DAY === 0 && svg("line", { class: "tick midnight", x1: x, x2: x, y2: 20 }),
+      width >= 42 && svg("text", { class: "day", x: x + 4, y: 15 }, width >= 80 ? day(time) : shortDay(time)),
+    ];
+  });
   return html("div", { class: "row axis" },
-    html("div", { class: "label" }, html("small", {}, `${day(labelled[0])} UTC`)),
-    svg("svg", { class: "track", height: 24 },
-      labelled.map(label),
-      scale.showsNow && svg("svg", { class: "flag", x: scale.x(scale.now) },
-        svg("rect", { x: -36, y: 3, width: 72, height: 19, rx: 3 }),
-        svg("text", { y: 16.5 }, `Now ${minute(scale.now)}`))));
-}
-
-export function timeline(data, search, pixels) {
-  const scale = new Scale(data, pixels * TRACK_SHARE);
-  return [
-    axis(scale),
-    data.stations.map((station) => stationRow(station, scale)),
-    data.items.map((craft) => spacecraftRow(craft, scale)),
-    !data.total && html("p", { class: "empty" },
-      search ? `No spacecraft matches “${search}”.` : "No spacecraft yet."),
-  ];
+    html("small", { class: "label" }, "UTC"),
+    svg("svg", { class: "track", height: 42 },
+      days,
+      scale.ticks.filter((time) => time % DAY && isClear(scale.x(time)))
+        .map((time) => svg("text", { x: scale.x(time), y: 35 }, minute(time))),
+      scale.showsNow && svg("g", { class: "flag" },
+        svg("rect", { x: nowX - 36, y: 22, width: 72, height: 19, rx: 3 }),
+        svg("text", { x: nowX, y: 35.5 }, `Now ${minute(scale.now)}`))));
 }
 
 export function timelineLegend() {
-  const mark = (kind) => svg("rect", { class: kind, x: 8, y: 5, width: 9, height: 6 });
+  const key = (name, kind, sign) =>
+    legendKey(name, svg("g", { class: `bar ${kind}` }, swatch(), svg("text", { x: 12, y: 8.5 }, sign)));
+  const small = (name, kind) =>
+    legendKey(name, svg("g", { class: `bar ${kind}` }, svg("rect", { x: 8, y: 5, width: 9, height: 6 })));
   return [
-    Object.entries(SIGNS).map(([status, sign]) => legendKey(phrase(status),
-      svg("g", { class: `bar ${status}` }, swatch(), svg("text", { x: 12, y: 8.5 }, sign)))),
-    legendKey("Gap", svg("g", { class: "bar gap" }, swatch())),
-    legendKey("Outage", svg("g", { class: "bar outage" }, swatch())),
-    legendKey("Pass", mark("pass")),
-    legendKey("Pass in an outage", mark("pass out")),
+    Object.entries(SIGNS).map(([status, sign]) => key(phrase(status), status, sign)),
+    key("Upload at risk", "risk", "▲"), key("Gap", "gap"), key("Outage", "outage"),
+    small("Contact", "contact"), small("Pass", "pass"), small("Pass in an outage", "pass out"),
   ];
 }
