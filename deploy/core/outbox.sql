@@ -72,7 +72,7 @@ declare
   -- Half of a claim goes to the topics in turn, so that a flood on one delays no other. The rest goes by age,
   -- which retries need. An odd place goes to either.
   v_in_turn constant text[] := core.streams_in_turn(floor(p_limit / 2.0 + random())::integer);
-  v_claims  core.claim[] := '{}';
+  v_claims  core.claim[] := array[]::core.claim[];
 begin
   if v_in_turn <> '{}' then
     v_claims := array(select core.claim_jobs('PUBLISH', p_worker, cardinality(v_in_turn), v_in_turn));

@@ -7,7 +7,7 @@ declare
   v_until   constant timestamptz := clock_timestamp() + interval '1 second';
   v_missing text[] := array(
     select s.spacecraft_id from tgu.spacecraft_planning_state s where s.spacecraft_id = any (p_ids));
-  v_locked  text[] := '{}';
+  v_locked  text[] := array[]::text[];
   v_new     text[];
 begin
   -- It polls, because to queue for a lock while it holds later ones could deadlock.

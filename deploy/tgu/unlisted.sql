@@ -39,7 +39,7 @@ declare
 begin
   if not exists (select from core.job j where j.kind = 'REFRESH' and j.key = any (v_unlisted) and j.msg_id is not null)
   then
-    return '{}';
+    return array[]::text[];
   end if;
   return array(
     select j.key from core.job j
