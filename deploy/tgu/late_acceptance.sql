@@ -95,7 +95,8 @@ declare
   v_late tgu.settlement;
 begin
   for v_late in
-    select u.attempt_id, 'ACCEPTED', null, u.event_id, u.reason from tgu.unapplied_acceptance u
+    select u.attempt_id, 'ACCEPTED'::tgu.attempt_status, null::timestamptz, u.event_id, u.reason
+    from tgu.unapplied_acceptance u
     where u.spacecraft_id = any (p_ids) order by u.flag_id desc
   loop
     perform tgu.apply_late_acceptance(v_late);
