@@ -15,6 +15,7 @@ begin atomic
   union all select * from ops.supply_finding
   union all select * from ops.reply_finding
   union all select * from ops.station_finding
+  union all select * from ops.gap_finding
   union all select * from ops.job_finding
   union all select * from ops.message_finding
   union all select * from ops.imaging_finding
@@ -44,6 +45,8 @@ from (
       when f.kind = 'FAILED_JOB' and min(f.detail) over alike = max(f.detail) over alike then 2
       -- So are these, whose cause is hardly ever one spacecraft's own.
       when f.kind in ('OVERDUE_PLAN', 'STALE_PASSES') then 2
+      -- Gaps have one remedy for each cause.
+      when f.kind = 'GAP' then 1
       else 20
     -- Each ambiguous start needs a search of its own, and pods claim too few at a time for a flood of them.
     end and f.kind <> 'AMBIGUOUS_START' as folded,

@@ -9,5 +9,6 @@ alter type ops.attention_kind add value 'MESSAGES_LOST' before 'FAILED_JOB';
 alter type ops.attention_kind add value 'SUSPECT_REPLY' before 'FAILED_JOB';
 alter type ops.attention_kind add value 'STATION_OVERBOOKED' after 'OUTAGE_HITS_PLAN';
 alter type ops.attention_kind add value 'ANTENNAS_UNKNOWN' before 'STALE_PASSES';
+alter type ops.attention_kind add value 'GAP' after 'HELD';
 
 commit;

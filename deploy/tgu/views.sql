@@ -94,19 +94,14 @@ comment on column tgu.history.plan is 'The end of the plan''s id.';
 comment on column tgu.history.attempt is 'The number of the attempt that changed; null where the plan itself did.';
 
 create or replace view tgu.gaps as
-select c.spacecraft_id, lower(gap)::timestamptz(0) as start_time, upper(gap)::timestamptz(0) as end_time,
-  round(extract(epoch from upper(gap) - lower(gap)) / 3600, 1) as hours
-from tgu.spacecraft_snapshot c
-left join (
-  select p.spacecraft_id, range_agg(tstzrange(p.start_time, p.end_time)) as covered
-  from tgu.planned_plan p
-  where p.end_time > core.now() and (p.is_committed or p.is_planned and p.contact_start > (select core.now()))
-  group by p.spacecraft_id) plans using (spacecraft_id),
-  unnest(multirange(tstzrange((select core.now()), upper(plans.covered))) - coalesce(plans.covered, '{}')) gap
-where c.active
+select g.spacecraft_id, lower(g.during)::timestamptz(0) as start_time, upper(g.during)::timestamptz(0) as end_time,
+  round(extract(epoch from upper(g.during) - lower(g.during)) / 3600, 1) as hours
+from tgu.gaps_before('infinity') g
 order by 2, 1;
-comment on view tgu.gaps is 'Time that no plan covers, from now to the end of each active spacecraft''s last plan.';
-comment on column tgu.gaps.end_time is 'Null if the spacecraft has no plan at all.';
+comment on view tgu.gaps is
+  'Time from now on that no plan covers, after an active spacecraft''s first plan. tgu.gap_causes says why.';
+comment on column tgu.gaps.end_time is
+  'Null if no plan follows: the spacecraft is held, has no plan left, or cannot use the passes that are known.';
 
 -- Uploads that overlap are one row, found by sorting: as pairs they would grow with the square of the fleet.
 create or replace view tgu.station_conflicts as

@@ -1,3 +1,5 @@
 begin;
 
+drop view ops.gap_finding;
+
 commit;

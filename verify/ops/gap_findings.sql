@@ -1,1 +1,1 @@
-select;
+select 'ops.gap_finding'::regclass;

@@ -1,1 +1,4 @@
-select;
+select 'tgu.covering_plan'::regclass;
+select 'tgu.gaps_before(timestamptz)'::regprocedure;
+select 'tgu.gap_ahead'::regclass;
+select 'tgu.gap_causes'::regclass;

@@ -2,7 +2,7 @@ begin;
 select plan(6);
 
 select test.planned_fleet(), test.calmly_at('0h'), tgu.hold_spacecraft('1', 'safe mode');
-select is(test.kinds(), '{HELD}', 'a hold shows');
+select is(test.kinds(), '{HELD,GAP}', 'a hold shows, with what it leaves uncovered');
 select throws_ok($$select test.paste('HELD', '<why>')$$, 'TG422', null, 'a hold is not ended unread');
 select test.paste('HELD');
 select is(test.kinds(), '{}', 'the remedy clears it');

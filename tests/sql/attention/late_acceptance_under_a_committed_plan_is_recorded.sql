@@ -6,10 +6,12 @@ select test.issue('UNAVAILABLE') as late \gset
 select test.calmly_at('1h'), tgu.resolve_attempt(:'late', 'NOT_STARTED', 'I saw none');
 select test.refetch('{1h, 2h, 8h, 14h}'), test.rebuild('2h', '8h', '14h');
 select test.issue() as other \gset
-\set statuses 'select array[(test.plan_at(''1h'')).status, (test.plan_at(''2h'')).status]::text || test.kinds()::text'
+-- No rebuild runs from here on, so each outcome leaves a gap.
+\set statuses 'select array[(test.plan_at(''1h'')).status, (test.plan_at(''2h'')).status]::text || array_remove(test.kinds(), ''GAP'')::text'
 
 select is(test.decide(:'late', 'ACCEPTED'), 'STALE');
-select results_eq('select kind, detail, left(remedy, 2) from ops.attention', format('values (%L, %L, %L)',
+select results_eq('select kind, detail, left(remedy, 2) from ops.attention where kind <> ''GAP''',
+  format('values (%L, %L, %L)',
   'CONTRADICTING_DECISION', format(
     'ACCEPTED came for an attempt of 1 that was already FAILED. Plan %s is WAITING_DECISION at the same time.',
     (test.plan_at('2h')).plan_id), '--'));

@@ -8,7 +8,7 @@ select is(test.kinds(), '{OUTAGE_HITS_PLAN,OUTAGE_HITS_PLAN}', 'each plan that a
 
 select tgu.withdraw_plan((test.plan_at('1h', '2')).plan_id, 'storm');
 select test.paste('OUTAGE_HITS_PLAN');
-select is(test.kinds(), '{}', 'the remedy clears it');
+select is(test.kinds(), '{GAP}', 'the remedy clears it, and the time that it frees shows');
 select is((test.plan_at('1h')).cause, 'WITHDRAWN', 'by withdrawing it');
 
 select * from finish();

@@ -14,7 +14,7 @@ rollback to undecided;
 select is(:'after_rejection'::text[], '{}', 'it goes by itself if the plan is rejected');
 
 select test.decide(:'attempt', 'ACCEPTED'), test.paste('PASS_GONE');
-select is(test.kinds(), '{}', 'once it is accepted, the remedy clears it');
+select is(test.kinds(), '{GAP}', 'once it is accepted, the remedy clears it, and the time that it frees shows');
 select is((test.plan_at('1h')).cause, 'WITHDRAWN', 'by withdrawing it');
 
 select * from finish();

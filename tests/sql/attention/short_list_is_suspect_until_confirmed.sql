@@ -29,7 +29,7 @@ select is(test.kinds(), '{}', 'a whole list clears the row');
 select test.sync_list('[{"norad_id": 1}, {"norad_id": 2, "valid_to": "2026-01-01Z"}, {"norad_id": 21}]');
 select is(pg_temp.active(), array_remove(pg_temp.up_to(21), 2), 'what a suspect list states is applied');
 
-select test.sync(variadic pg_temp.up_to(21)), test.sync(variadic pg_temp.up_to(10));
+select test.sync(variadic pg_temp.up_to(21)), test.rebuild('7h', '13h', '19h'), test.sync(variadic pg_temp.up_to(10));
 select reply_id from tgu.suspect_reply \gset
 select throws_ok(format('select tgu.confirm_reply(%s, ''<why>'')', :reply_id), 'TG422', null, 'to confirm needs a note');
 select test.sync(variadic pg_temp.up_to(9));

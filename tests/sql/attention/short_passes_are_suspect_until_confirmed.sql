@@ -8,7 +8,7 @@ return test.what_if(format('select test.refetch(%L)', p_starts),
   'select windows_count from tgu.spacecraft_visibility_snapshot where spacecraft_id = ''1''')::integer;
 
 select test.planned_fleet(1, 2), test.refetch(pg_temp.hours(1, 67)), test.refetch(pg_temp.hours(1, 67), '2');
-select test.rebuild('1h', '7h', '13h', '19h'), test.calmly_at('0h');
+select test.rebuild(variadic pg_temp.hours(1, 67)), test.calmly_at('0h');
 
 select is(pg_temp.stored_after(pg_temp.hours(1, 31)), 6, 'the earlier half of twelve passes is believed');
 select is(pg_temp.stored_after(pg_temp.hours(1, 25)), 12, 'under half is not');
