@@ -134,17 +134,7 @@ class Flight(Simulation):
         record.overbookings = list(contact_log.overbookings(self.db.rows(contact_log.READ), self.stations))
         accepted = [each.variables for each in gateway.instances if each.decision["decision"] == "ACCEPTED"]
         record.rejected = len(gateway.instances) - len(accepted)
-        for name, (antennas, turnaround) in self.stations.items():
-            needed, when = contact_log.peak(
-                (
-                    datetime.fromisoformat(plan["contactStartTime"]),
-                    datetime.fromisoformat(plan["contactEndTime"]) + turnaround,
-                )
-                for plan in accepted
-                if plan["kppId"] == name
-            )
-            if needed > antennas:
-                record.overbookings.append(f"accepted plans needed {needed} antennas of {name} at {when}")
+        record.overbookings += contact_log.overbooked_uploads(accepted, self.stations)
         return record
 
 

@@ -4,7 +4,7 @@ A trigger logs every version of every plan. The log is then replayed a transacti
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import groupby
 from typing import Any
@@ -42,22 +42,33 @@ def overbookings(log: Iterable[Any], stations: Mapping[str, Station]) -> Iterato
         for entry in entries:
             plans[entry.kpp_id][entry.plan_id] = entry
         for name in sorted({entry.kpp_id for entry in entries} & stations.keys()):
-            antennas, turnaround = stations[name]
             held = [plan for plan in plans[name].values() if _holds_antenna(plan, now)]
-            needed, when = peak((plan.contact_start, plan.contact_end + turnaround) for plan in held)
-            if needed > antennas:
-                yield f"as of {now}, {name} needed {needed} antennas at {when} and had {antennas}"
+            if excess := _excess(name, stations[name], [(plan.contact_start, plan.contact_end) for plan in held]):
+                yield f"as of {now}, {excess}"
+
+
+def overbooked_uploads(plans: Sequence[Mapping[str, str]], stations: Mapping[str, Station]) -> Iterator[str]:
+    """The same check of what reached the gateway, given each process's variables."""
+    for name, station in stations.items():
+        contacts = [
+            (datetime.fromisoformat(plan["contactStartTime"]), datetime.fromisoformat(plan["contactEndTime"]))
+            for plan in plans
+            if plan["kppId"] == name
+        ]
+        if excess := _excess(name, station, contacts):
+            yield f"at the gateway, {excess}"
 
 
 def _holds_antenna(plan: Any, now: datetime) -> bool:
     return plan.status in COMMITTED or (plan.status == "PLANNED" and plan.contact_start > now)
 
 
-def peak(periods: Iterable[tuple[datetime, datetime]]) -> tuple[int, datetime | None]:
-    """The most periods that overlap, and the first moment at which they do."""
-    most, when, count = 0, None, 0
-    for moment, step in sorted(edge for start, end in periods for edge in ((start, 1), (end, -1))):
-        count += step
-        if count > most:
-            most, when = count, moment
-    return most, when
+def _excess(name: str, station: Station, contacts: Iterable[tuple[datetime, datetime]]) -> str | None:
+    held = 0
+    for moment, step in sorted(
+        edge for start, end in contacts for edge in ((start, 1), (end + station.turnaround, -1))
+    ):
+        held += step
+        if held > station.antennas:
+            return f"{name} needed more than its {station.antennas} antennas at {moment}"
+    return None

@@ -7,6 +7,8 @@ from itertools import pairwise
 import grpc
 
 from chaos.traffic import HOPELESS, STRIPS, UMBRELLA, UNLISTED
+from tgu_bridge.chain import Station
+from tgu_sandbox import contact_log
 
 INBOUND = ("signals", "decisions", "routes")
 
@@ -38,6 +40,7 @@ class Judge:
         checks = {
             "duplicate starts": self.duplicate_starts,
             "starts that the database has wrong": self.misrecorded_starts,
+            "antennas overbooked": self.overbookings,
             "decisions lost or doubled": self.decisions,
             "signals lost": self.signals,
             "routes lost or doubled": self.routes,
@@ -78,6 +81,16 @@ class Judge:
                 yield f"attempt {attempt_id} is {attempt.status} ({attempt.cause}), and its instance is {instance}"
             elif instance and attempt.process_instance_key not in (None, instance.key):
                 yield f"attempt {attempt_id} has the key of another instance"
+
+    def overbookings(self):
+        """A run that has antennas describes them once, with `describe_stations`, before it plans."""
+        described = self.db.rows("select kpp_id, antennas, turnaround from tgu.station")
+        stations = {name: Station(*limits) for name, *limits in described}
+        if not stations:
+            return
+        yield from contact_log.overbookings(self.db.rows(contact_log.READ), stations)
+        accepted = [start.variables for start in self.gateway.instances if start.decision["decision"] == "ACCEPTED"]
+        yield from contact_log.overbooked_uploads(accepted, stations)
 
     def decisions(self):
         applied = Counter(

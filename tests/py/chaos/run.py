@@ -215,6 +215,9 @@ def run_chaos(world, blows, seed):
             "select count(*) from tgu.status_change where from_status = 'AMBIGUOUS' and cause = 'OPERATOR'"
         ),
         "plans accepted": db.value("select count(*) from tgu.planned_plan where status = 'ACCEPTED'"),
+        "plans moved by the fleet job": db.value(
+            "select count(*) from tgu.status_change where cause = 'FLEET_REPLANNED'"
+        ),
         "plans expired": db.value(
             "select count(*) from tgu.planned_plan where status = 'EXPIRED' and updated_at < core.now()"
         ),

@@ -10,10 +10,16 @@ from chaos.isolation import missed_plans, promised_cover
 from chaos.judge import Judge
 from chaos.run import backlog, what_stays
 from chaos.traffic import Traffic
+from chaos.world import describe_stations
 from support.system import System
 
 DAMAGE = {
     "starts that the database has wrong": "update tgu.plan_issue_attempt set process_instance_key = 1",
+    # Two plans share a contact for one transaction, and then have their own again.
+    "antennas overbooked": """
+        insert into sandbox.contact_log (xact, plan_id, status, kpp_id, contact_start, contact_end)
+        select xact::text::xid8, md5(plan::text)::uuid, status, 'SVALBARD', '2030-01-01Z', '2030-01-01 00:10Z'
+        from (values (1, 1, 'PLANNED'), (2, 2, 'PLANNED'), (3, 2, 'SUPERSEDED')) t (xact, plan, status)""",
     "decisions lost or doubled": "update tgu.plan_issue_attempt set decision_event_id = null",
     "signals lost": "delete from tgu.spacecraft_visibility_snapshot",
     "routes lost or doubled": "update imaging.request set match_count = match_count + 1",
@@ -26,6 +32,7 @@ DAMAGE = {
 def finished(new_database, kafka):
     with new_database() as db, System(db, kafka) as system:
         db.run("update tgu.settings set notification_before_start = '12 hours'")
+        describe_stations(db, antennas=1)
         pod = system.pod()
         db.wait_for("select count(*) >= 6 from tgu.planned_plan where status = 'ACCEPTED'")
         Traffic(system).burst()
@@ -75,3 +82,11 @@ def test_a_stall_that_lasts_must_have_its_own_row(db, monkeypatch, kind, subject
     stalls.wait_until_named(world, "a stall", kind, subject, lambda: is_over)
 
     assert len(world.unnamed_stalls) == unnamed
+
+
+def test_accepted_uploads_at_one_time_are_an_overbooking(finished, monkeypatch):
+    at_once = {"kppId": "SVALBARD", "contactStartTime": "2030-01-01T00:00:00", "contactEndTime": "2030-01-01T00:10:00"}
+    instances = [replace(each, variables=each.variables | at_once) for each in finished.gateway.instances]
+    monkeypatch.setattr(finished.gateway, "instances", instances)
+
+    assert failed_checks(finished) == ["antennas overbooked"]

@@ -9,12 +9,15 @@ from psycopg.conninfo import make_conninfo
 from chaos.cable import Cable
 from chaos.stalls import DAWDLING
 from support.system import System
+from tgu_sandbox import contact_log
 from tgu_sandbox.camunda_api import CamundaApi
-from tgu_sandbox.constellation import EPOCH
+from tgu_sandbox.constellation import EPOCH, STATIONS
 from tgu_sandbox.pods import QUICK_KAFKA, PodProcess
 from tgu_sandbox.processes import LOOPBACK
 
 PODS = 3
+SPACECRAFT_PER_ANTENNA = 25
+"""At each station. That is few enough for the polar ones to be full much of the time."""
 LEASE_SECONDS = 3
 TIMEOUT_SECONDS = 2
 SESSION_SECONDS = 3
@@ -35,6 +38,13 @@ class ProxyToPrimary(Cable):
     def finish_request(self, *request):
         self.target = (LOOPBACK, self.db.primary.port)
         super().finish_request(*request)
+
+
+def describe_stations(db, antennas):
+    """All but the last, so that bookings with and without a limit run side by side."""
+    db.run(contact_log.INSTALL)
+    for station in STATIONS[:-1]:
+        db.run("select tgu.set_station(%s, %s)", station.id, antennas)
 
 
 class World(System):
@@ -66,6 +76,7 @@ class World(System):
                    min_attempt_interval = '1 second', external_update_delay = '6 hours',
                    external_points_lookahead = '18 hours'"""
         )
+        describe_stations(db, spacecraft // SPACECRAFT_PER_ANTENNA + 1)
 
     def start_pods(self):
         kafka = {"session.timeout.ms": SESSION_SECONDS * 1000, "max.poll.interval.ms": DATABASE_SECONDS * 1000}
