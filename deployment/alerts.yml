@@ -16,7 +16,7 @@ groups:
       # Most of these pass by themselves, as a job that succeeds at its second try does.
       - alert: TguNeedsAttention
         expr: >-
-          max by (job, kind) (tgu_attention{kind=~"SUSPECT_REPLY|FAILED_JOB|ANTENNAS_UNKNOWN|STALE_PASSES|FAILED_EVENT|UNSENT_EVENTS|DEAD_LETTER|AWAITING_VALUES|CANNOT_BE_MET|RETRACTED_ROUTE"})
+          max by (job, kind) (tgu_attention{kind=~"GAP|SUSPECT_REPLY|FAILED_JOB|ANTENNAS_UNKNOWN|STALE_PASSES|FAILED_EVENT|UNSENT_EVENTS|DEAD_LETTER|AWAITING_VALUES|CANNOT_BE_MET|RETRACTED_ROUTE"})
           > 0
         for: 15m
         labels: {severity: warning}

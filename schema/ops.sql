@@ -27,6 +27,7 @@ create type ops.attention_kind as enum (
   'CANNOT_BE_MET',
   'RETRACTED_ROUTE',
   'HELD',
+  'GAP',
   'ISSUING_OFF'
 );
 comment on type ops.attention_kind is
