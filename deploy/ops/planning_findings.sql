@@ -67,14 +67,26 @@ union all
 select 'OVERDUE_PLAN', o.spacecraft_id, o.since, tgu.cutoff(o.contact_start), o.detail, remedy.advice, remedy.advice
 from (values ('-- Run tgu doctor. Pods issue due plans by themselves once the Zeebe gateway answers.')) remedy (advice),
 (
-  select i.spacecraft_id, due.since, i.contact_start,
+  select i.spacecraft_id, coalesce(missed.since, due.since), coalesce(missed.contact_start, i.contact_start),
     format('Plan %s is due and has not been issued: %s.', i.plan_id,
       case when i.waits_for is null then 'no pod has claimed it' else 'its rebuild has not run' end)
-  from tgu.next_upload i, lateral (
+    || coalesce(' Its plans have been expiring unissued since ' || core.iso(missed.contact_start) || '.', '')
+  from tgu.next_upload i
+  cross join lateral (
     -- A plan may be calculated when it is already due, and then it is late only from that moment.
     select greatest(i.due_at, p.updated_at) as since from tgu.planned_plan p where p.plan_id = i.plan_id limit 1) due
+  -- In a long outage each expired plan is followed by a new one, whose own deadline would hide the loss.
+  left join lateral (
+    select p.contact_start, greatest(p.contact_start - r.notification_before_start, p.created_at) as since
+    from tgu.settings r, tgu.planned_plan p
+    where p.spacecraft_id = i.spacecraft_id and p.status = 'EXPIRED' and p.cause = 'START_PASSED'
+      and p.start_time >= coalesce(
+        (select e.end_time from tgu.committed_end e where e.spacecraft_id = i.spacecraft_id), '-infinity')
+    order by p.start_time
+    limit 1) missed on true
   where i.contact_start <= (select core.now() + r.notification_before_start from tgu.settings r)
-    and coalesce(i.waits_for, 'rebuild') = 'rebuild' and due.since < (select core.now() - interval '2 minutes')
+    and coalesce(i.waits_for, 'rebuild') = 'rebuild' and i.due_at <= (select core.now())
+    and coalesce(missed.since, due.since) < (select core.now() - interval '2 minutes')
   union all
   select a.spacecraft_id, d.since, (select p.contact_start from tgu.planned_plan p where p.plan_id = a.plan_id),
     format('The start of plan %s is unconfirmed (%s). %s', a.plan_id,

@@ -2,7 +2,7 @@
 begin;
 
 create or replace view ops.job_finding as
-select 'FAILED_JOB' as kind, format('%s %s', j.kind, j.key) as subject, j.requested_at as since,
+select 'FAILED_JOB' as kind, format('%s %s', j.kind, j.key) as subject, j.failing_since as since,
   (select e.end_time - r.notification_before_start from tgu.settings r, tgu.schedule_end e
    where e.spacecraft_id = c.spacecraft_id) as act_by,
   format('%s: %s', case j.status when 'FAILED' then 'Gave up' else 'Still trying' end, j.last_error) as detail,

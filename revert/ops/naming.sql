@@ -1,3 +1,5 @@
 begin;
 
+drop function ops.spacecraft_of, ops.with_name;
+
 commit;

@@ -10,6 +10,7 @@ COMMANDS = {
     "bpmn": "Deploy the issuing process to Zeebe.",
     "plan": "Show the chain of plans for a ballistics payload, a spacecraft or a fleet.",
     "status": "Show the fleet and what needs attention.",
+    "report": "Sum up a shift: plans, stations, what operators did, and what is still open.",
     "doctor": "Check each dependency and say how to mend what is wrong.",
     "dead-letters": "List, show and replay Kafka messages that could not be applied.",
     "requests": "Import imaging requests from KML, a shapefile, GeoPackage, GeoJSON or CSV.",

@@ -64,3 +64,16 @@ def test_a_locked_table_does_not_hang_a_command(db, tgu, monkeypatch):
 
 def test_a_database_without_the_schema_says_so(cluster, tgu):
     assert "tgu db deploy" in tgu("status", TGU_DATABASE_URL=cluster.url("postgres")).stderr
+
+
+def test_a_long_list_of_outages_is_folded(db, tgu):
+    db.run("select test.planned_fleet()")
+    db.run(
+        "select tgu.declare_outage('A', test.at(h), test.at(h + '1h'), 'works') from unnest(%s::interval[]) h",
+        [f"{day} days" for day in range(1, 13)],
+    )
+
+    [line] = [line for line in tgu("status").stdout.splitlines() if line.startswith("Outages")]
+
+    assert line.startswith("Outages     A from 2026-03-02T00:00:00Z until")
+    assert (line.count(" until "), line.endswith(", and 9 more in tgu.outage_in_force")) == (3, True)
