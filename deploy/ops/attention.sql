@@ -32,7 +32,7 @@ select f.kind,
   case when f.folded then format('%s and %s more', f.subject, f.alike - 1) else f.subject end as subject,
   (case when f.folded then f.first_since else f.since end)::timestamptz(0) as since,
   f.act_by::timestamptz(0),
-  regexp_replace(f.detail, '[[:cntrl:]]+', ' ', 'g') as detail,
+  regexp_replace(ops.with_name(f.detail, ops.spacecraft_of(f.kind, f.subject)), '[[:cntrl:]]+', ' ', 'g') as detail,
   case
     when f.folded then coalesce(f.remedy_for_all,
       format('select subject, act_by, detail, remedy from ops.findings() where kind = %L order by act_by;', f.kind))

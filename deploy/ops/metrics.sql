@@ -85,8 +85,9 @@ begin atomic
     ('Outages', coalesce((
       select string_agg(format('%s from %s until %s', o.kpp_id, core.iso(date_trunc('second', lower(o.during))),
         coalesce(core.iso(date_trunc('second', nullif(upper(o.during), 'infinity'))), 'lifted')), ', '
-        order by o.kpp_id, o.during)
-      from tgu.outage_in_force o), 'none')),
+          order by o.place) filter (where o.place <= 3)
+        || case when count(*) > 3 then format(', and %s more in tgu.outage_in_force', count(*) - 3) else '' end
+      from (select *, row_number() over (order by during, kpp_id) as place from tgu.outage_in_force) o), 'none')),
     ('Jobs', coalesce((
       select string_agg(format('%s %s %s', n.jobs, n.kind, lower(n.status::text)), ', ' order by n.kind, n.status)
       from (select j.kind, j.status, count(*) as jobs from core.job j where j.status <> 'DONE' group by 1, 2) n),
