@@ -1,0 +1,4 @@
+begin;
+
+commit;
+-- DELETE THIS LINE at the first edit of ops/stapi_search: sqitch refuses two equal scripts.
