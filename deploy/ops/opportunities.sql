@@ -92,12 +92,16 @@ from imaging.current_forecast f
 join imaging.request r using (request_id)
 left join lateral (
   select t.spacecraft_id, t.start_time, t.due_at::timestamptz(0) as order_by from ops.opportunity_tasking t
-  where t.request_id = r.request_id and t.end_time > (select core.now()) and t.tasking = 'OPEN'
+  where t.request_id = r.request_id and t.end_time > (select core.now())
+    and (t.tasking = 'OPEN' or t.tasking = 'NO_PLAN' and t.best_time >= (
+      select p.end_time from tgu.planned_plan p
+      where p.spacecraft_id = t.spacecraft_id and (p.is_planned or p.is_committed) order by p.start_time desc limit 1))
   order by t.start_time limit 1) next on true;
 comment on view ops.outlook is 'For each request that has a forecast: can it be met, and by when must it be tasked?';
 comment on column ops.outlook.attainable_percent is 'An upper bound; null while the forecast does not reach its end.';
-comment on column ops.outlook.next_taskable is 'The first opportunity under a plan that is not issued yet.';
-comment on column ops.outlook.order_by is 'When that plan is due to be issued.';
+comment on column ops.outlook.next_taskable is
+  'The first opportunity under a plan that is not issued yet, or beyond the end of its spacecraft''s schedule.';
+comment on column ops.outlook.order_by is 'When that plan is due to be issued; null if it is not made yet.';
 
 create or replace function ops.review_requests(p_request_ids uuid[]) returns void
 language plpgsql set plan_cache_mode = force_generic_plan as $$

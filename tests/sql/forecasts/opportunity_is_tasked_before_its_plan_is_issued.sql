@@ -1,5 +1,5 @@
 begin;
-select plan(3);
+select plan(4);
 
 select test.planned_fleet(1, 2), test.calmly_at('0h'), test.order('a');
 update tgu.spacecraft_snapshot set active = false where spacecraft_id = '2';
@@ -14,6 +14,10 @@ select results_eq('select tasking, order_by from ops.opportunities order by star
   'once that is committed it is too late');
 select results_eq('select next_taskable, order_by from ops.outlook', $$values (test.at('9h'), test.at('6h'))$$,
   'and the outlook moves on to the next plan');
+
+select test.calmly_at('15 min'), test.forecast(test.opportunity('3h'), test.opportunity('47h'));
+select results_eq('select next_taskable, order_by from ops.outlook', $$values (test.at('47h'), null::timestamptz)$$,
+  'one beyond the schedule has no deadline yet');
 
 select * from finish();
 rollback;
