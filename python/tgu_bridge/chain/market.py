@@ -22,6 +22,8 @@ SETTLING_ROUNDS = 1200
 FIRST_STEP, LAST_STEP = 0.3, 0.01
 SETTLING_STEP = 0.045
 FIRST_DISCOUNT, LAST_DISCOUNT = 0.08, 12.0
+FORCES = (1.0, 0.04, 0.25, 0.04, 0.1, 0.02)
+"""How hard each attempt to settle begins. Gentle ones stay nearer the bound, and hard ones fit a crowded fleet."""
 MAX_PRICE = 1e8
 
 Tolls = dict[Upload, int]
@@ -64,15 +66,18 @@ class Market:
             prices = np.clip(prices + step * (prices + usual) * trend / np.sqrt(spread / weight + 0.1), 0, MAX_PRICE)
         return best
 
-    def settle(self, seed: int) -> list[list[Upload]]:
+    def settle(self, attempt: int) -> list[list[Upload]]:
         """Each bidder's contacts, for chains that fit together or nearly so."""
         prices, trend = self._prices, np.zeros(len(self._prices))
         tolls = self._bottlenecks.tolls(prices)
         # Uneven, or two spacecraft that are alike would give way to each other at the same time, for ever.
-        loyalty = (0.3 + tolls / 2) * np.random.default_rng(seed).uniform(0.2, 1.8, len(tolls))
+        loyalty = (0.3 + tolls / 2) * np.random.default_rng(attempt).uniform(0.2, 1.8, len(tolls))
         habits, fewest, best = np.zeros(len(tolls)), len(prices), []
         haste = min(1 / np.sqrt(self._share), 3)
-        for discount in self._rounds(FIRST_DISCOUNT, LAST_DISCOUNT, SETTLING_ROUNDS):
+        force = FORCES[attempt % len(FORCES)] if self._share == 1 else 1
+        discounts = self._rounds(force * FIRST_DISCOUNT, LAST_DISCOUNT, SETTLING_ROUNDS)
+        steps = self._rounds(force * haste * SETTLING_STEP, haste * SETTLING_STEP, SETTLING_ROUNDS)
+        for discount, step in zip(discounts, steps, strict=True):
             _, contacts = self._graph.cheapest(self._bottlenecks.tolls(prices) - discount * habits)
             overbooking = self._bottlenecks.overbooking(contacts)
             if (clashes := int(np.count_nonzero(overbooking > 0))) <= fewest:
@@ -82,7 +87,7 @@ class Market:
             habits *= 1 - 0.03 * haste
             habits[contacts] += 0.03 * haste * loyalty[contacts]
             trend = 0.55 * trend + 0.45 * overbooking
-            prices = np.clip(prices + (prices + 0.5) * np.minimum(SETTLING_STEP * haste * trend, 0.5), 0, MAX_PRICE)
+            prices = np.clip(prices + (prices + 0.5) * np.minimum(step * trend, 0.5), 0, MAX_PRICE)
         won: list[list[Upload]] = [[] for _ in self._bidders]
         for number, upload in (self._contacts[index] for index in sorted(best)):
             won[number].append(upload)

@@ -44,10 +44,10 @@ class Search:
             least_cost = self._bound(market.tolls, market.worth, keep=True)
             has_stored = any(stretch.stored for stretch in self._stretches)
             bound = max(bound, self._bound(market.tolls, market.worth, keep=False) if has_stored else least_cost)
-            for seed in range(min(max(MARKET_WORK // market.work, 1), MAX_ATTEMPTS)):
+            for attempt in range(min(max(MARKET_WORK // market.work, 1), MAX_ATTEMPTS)):
                 if self._cost(best) - least_cost < NEGLIGIBLE:
                     break
-                found = self._polished(self._booked(market.settle(seed), market.tolls))
+                found = self._polished(self._booked(market.settle(attempt), market.tolls))
                 if self._cost(found) < self._cost(best) - NEGLIGIBLE:
                     best = found
             if self._cost(best) - least_cost > NEGLIGIBLE:
