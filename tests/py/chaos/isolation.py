@@ -12,15 +12,20 @@ from tgu_sandbox.ballistics import NSI
 
 STEP = timedelta(hours=1)
 STEPS = 5
-STANDSTILL_SECONDS = 90
+STANDSTILL_SECONDS = 150
+"""Longer than an issuer's longest pause and a lost pod's lease."""
 SHORT_REPLIES = 3
 
 UNFINISHED = """
     select spacecraft_id, work from (
-      select p.spacecraft_id, p.plan_id::text from tgu.planned_plan p, tgu.settings s
+      -- The pause before a reissue counts down, and so is no standstill.
+      select p.spacecraft_id, concat_ws(' ', 'due plan', p.plan_id, 'waits for ' || i.waits_for,
+        case when i.due_at > core.now() then i.due_at - core.now() end)
+      from tgu.planned_plan p left join tgu.next_issue i using (plan_id), tgu.settings s
       where p.status = 'PLANNED' and p.contact_start between core.now() and core.now() + s.notification_before_start
       union all
-      select spacecraft_id, attempt_id::text from tgu.plan_issue_attempt where is_open
+      select spacecraft_id, concat_ws(' ', status, 'attempt', attempt_id, start_error)
+      from tgu.plan_issue_attempt where is_open
       union all
       select c.spacecraft_id, 'its first chain' from tgu.spacecraft_snapshot c
       where not exists (select from tgu.planned_plan p where p.spacecraft_id = c.spacecraft_id)
@@ -29,15 +34,15 @@ UNFINISHED = """
 
 
 def let_the_others_finish(db, touched):
-    """False if their work stands still instead."""
+    """Returns nothing; or, by spacecraft, the work that stands still instead."""
     seen, moved_at = set(), time.monotonic()
     while unfinished := set(db.rows(UNFINISHED, touched)):
         if unfinished != seen:
             seen, moved_at = unfinished, time.monotonic()
         elif time.monotonic() - moved_at > STANDSTILL_SECONDS:
-            return False
+            return dict(unfinished)
         time.sleep(0.5)
-    return True
+    return {}
 
 
 def promised_cover(db, touched):
@@ -67,7 +72,7 @@ def stall_everything(world):
         for change in stalls.FORGOTTEN:
             faults.enter_context(stalls.transaction_left_open(world, change))
         touched = list(world.locked)
-        moving = let_the_others_finish(db, touched)
+        stuck = let_the_others_finish(db, touched)
         promised = promised_cover(db, touched)
 
         # A short reply must cost its own spacecraft nothing either. Half of a few passes cannot be told from all.
@@ -84,5 +89,6 @@ def stall_everything(world):
 
         for _ in range(STEPS):
             world.now = db.value("select sandbox.set_clock(core.now() + %s, p_running => true)", STEP)
-            moving = moving and let_the_others_finish(db, touched)
-        return touched, promised, missed_plans(db, promised)
+            stuck |= let_the_others_finish(db, [*touched, *stuck])
+        standstills = [f"{spacecraft} stood still: {work}" for spacecraft, work in stuck.items()]
+        return touched, promised, standstills + missed_plans(db, promised)
