@@ -4,6 +4,7 @@ fleet job, which leaves each spacecraft to be planned after another.
 The services and the clock are the demo's, with the default settings and 12% of attempts rejected. The first station has
 two antennas and the others one. Passes are read every three hours, each time up to 5 s from their true times. At hour
 30 the first station fails for four hours without notice, and the accepted plans that this hits are withdrawn.
+Issuing is turned on once the fleet is planned, as at a cut-over. A third run has it on from the first second.
 
 Score: over the accepted plans, the squared hours outside the band, plus the squared hours of each gap and of each first
 plan's delay past its spacecraft's first pass. Overbookings: in a replay of every transaction, and among the contacts
@@ -85,6 +86,7 @@ class Flight(Simulation):
     def fly(self) -> Record:
         start = self.record.start
         self.settle()
+        self.db.run("update tgu.settings set issuing_enabled = true")
         self.record.first_passes = dict(self.db.rows(FIRST_PASSES, start + RULES.lead))
         for hour in range(REFRESH_EVERY, HOURS + 1, REFRESH_EVERY):
             self.run_until(start + hour * HOUR, self.note_gaps)
@@ -138,7 +140,7 @@ class Flight(Simulation):
         return record
 
 
-def fly(sky: Sky, with_fleet_job: bool) -> Record:
+def fly(sky: Sky, *, with_fleet_job: bool = True, issues_at_once: bool = False) -> Record:
     size = min(len(sky.spacecraft), SPACECRAFT)
     fleet = [sky.spacecraft[place * len(sky.spacecraft) // size] for place in range(size)]
     scenario = PlansOnly(fleet, sky.stations[: len(ANTENNAS)], sky.epoch, sky.epoch + HOURS * HOUR, antennas=0)
@@ -147,6 +149,7 @@ def fly(sky: Sky, with_fleet_job: bool) -> Record:
     def prepare(db: Session) -> None:
         db.run(contact_log.INSTALL)
         db.run("update tgu.settings set external_update_delay = '30 days'")  # the flight asks for each refresh
+        db.run("update tgu.settings set issuing_enabled = %s", issues_at_once)
         if not with_fleet_job:
             db.run(WITHOUT_FLEET_JOB)
         for name, station in stations.items():
@@ -205,5 +208,9 @@ def figures(record: Record) -> dict[str, Any]:
 
 async def report(lab: Lab) -> list[dict[str, Any]]:
     sky = read_sky(lab)
-    ours, in_turn = figures(fly(sky, with_fleet_job=True)), figures(fly(sky, with_fleet_job=False))
-    return [{"figure": name, "ours": ours[name], "one after another": in_turn[name]} for name in ours]
+    runs = {
+        "ours": figures(fly(sky)),
+        "ours, issuing at once": figures(fly(sky, issues_at_once=True)),
+        "one after another": figures(fly(sky, with_fleet_job=False)),
+    }
+    return [{"figure": name} | {run: found[name] for run, found in runs.items()} for name in runs["ours"]]

@@ -14,15 +14,16 @@ cross join tgu.gap_causes g
 join (values
   ('held', 'it is held', 'Resume it as HELD says, once the reason for the hold is over.'),
   ('rebuild fails', 'its rebuild fails', 'Mend the FAILED_JOB.'),
-  ('downtime', 'it is down at its contact', 'Lift the downtime if it is over, or upload earlier with max_upload_ahead.'),
+  ('downtime', 'it is down at its contact', 'Lift the downtime if you can, or upload earlier with max_upload_ahead.'),
   ('outage', '%s is out', 'Lift the outage if %s is back, or upload earlier with max_upload_ahead.'),
   ('withdrawn', 'its plan was withdrawn', 'The next usable pass ends it. Tell those who count on the spacecraft.'),
-  ('expired', 'its plan was not accepted in time', 'The next usable pass ends it. tgu.history says what befell the plan.'),
+  ('expired', 'its plan was not accepted in time', 'The next usable pass ends it. See tgu.history for why.'),
   ('no antenna', '%s has no free antenna', 'Get another antenna at %s, or upload earlier with max_upload_ahead.'),
   ('no pass', 'no pass is usable then', 'See tgu.usable_passes, or upload earlier with max_upload_ahead.')
 ) known (cause, reason, advice) using (cause)
 cross join lateral (
-  select format(known.reason, g.kpp_id), '-- ' || regexp_replace(format(known.advice, g.kpp_id), '[[:cntrl:]]', ' ', 'g')
+  select format(known.reason, g.kpp_id),
+    '-- ' || regexp_replace(format(known.advice, g.kpp_id), '[[:cntrl:]]', ' ', 'g')
 ) words (reason, advice)
 -- In a shadow run another service flies the fleet. ISSUING_OFF says that nothing here does.
 where r.issuing_enabled

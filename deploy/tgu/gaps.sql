@@ -4,10 +4,11 @@ begin;
 create or replace view tgu.covering_plan as
 select p.spacecraft_id, p.start_time, p.end_time
 from tgu.planned_plan p
-where p.end_time > core.now() and (p.is_committed or p.is_planned and p.contact_start > (select core.now())
-  and p.spacecraft_id not in (select s.spacecraft_id from tgu.spacecraft_planning_state s where s.held_at is not null));
+join tgu.spacecraft_planning_state s using (spacecraft_id)
+where p.end_time > core.now()
+  and (p.is_committed or p.is_planned and p.contact_start > (select core.now()) and s.held_at is null);
 comment on view tgu.covering_plan is
-  'Plans that are or will be flown: committed ones, and those that can still be issued to a spacecraft that is not held.';
+  'Committed plans that have not ended, and plans that can still be issued to a spacecraft that is not held.';
 
 -- The limit lets ops.attention sort one day's plans rather than the whole lookahead's.
 create or replace function tgu.gaps_before(p_limit timestamptz) returns table (spacecraft_id text, during tstzrange)
@@ -22,25 +23,24 @@ begin atomic
     group by p.spacecraft_id) plans using (spacecraft_id),
     unnest(multirange(tstzrange((select core.now()), (select p_limit))) - coalesce(plans.covered, '{}')) free,
     lateral (
-      select s.held_at,
+      select
         -- A new spacecraft's time counts from its first plan.
         case when lower(free) > (select core.now()) then lower(free) else (
           select greatest(p.start_time, lower(free)) from tgu.planned_plan p
-          where p.spacecraft_id = c.spacecraft_id and p.status <> 'SUPERSEDED'
+          where p.spacecraft_id = s.spacecraft_id and p.status <> 'SUPERSEDED'
           order by p.start_time limit 1) end,
         coalesce(nullif(upper(free), (select p_limit)), (
           select min(p.start_time) from tgu.covering_plan p
-          where p.spacecraft_id = c.spacecraft_id and p.start_time >= (select p_limit)))
-      from tgu.spacecraft_planning_state s where s.spacecraft_id = c.spacecraft_id
-      limit 1) gap (held_at, start_time, end_time)
-  where c.active and gap.start_time < upper(free)
-    and (gap.end_time is not null or gap.held_at is not null or gap.start_time = (select core.now())
-      -- A chain may stop up to two targets before the last known pass, and then later passes extend it.
-      or exists (
-        select from tgu.spacecraft_visibility_snapshot v, tgu.rules_in_force r
-        where v.spacecraft_id = c.spacecraft_id and r.spacecraft_id = c.spacecraft_id
-          and v.visibility_to > gap.start_time + 2 * r.target_plan_duration
-        offset 0));
+          where p.spacecraft_id = s.spacecraft_id and p.start_time >= (select p_limit))),
+        -- A chain may stop up to two targets before the last known pass, and then later passes extend it.
+        s.held_at is null and lower(free) > (select core.now()) and coalesce(
+          (select v.visibility_to from tgu.spacecraft_visibility_snapshot v where v.spacecraft_id = s.spacecraft_id)
+            - 2 * (select r.target_plan_duration from tgu.settings t, tgu.rules_of(s.spacecraft_id, t) r)
+            <= lower(free), true)
+      from tgu.spacecraft_planning_state s
+      where s.spacecraft_id = c.spacecraft_id
+      offset 0) gap (start_time, end_time, awaits_passes)
+  where c.active and gap.start_time < upper(free) and (gap.end_time is not null or not gap.awaits_passes);
 end;
 comment on function tgu.gaps_before is 'The rows of tgu.gaps that begin before a time, unrounded.';
 
@@ -70,9 +70,9 @@ left join lateral (
   select o.kpp_id from tgu.station_outage o
   where coalesce(o.lifted_at, 'infinity') > lower(lost.contact) and (
     o.kpp_id = lost.kpp_id and tstzrange(o.begins_at, o.ends_at) && lost.contact
-    or upper_inf(g.during) and o.lifted_at is null and o.ends_at > lower(g.during) and exists (
-      select from tgu.spacecraft_visibility_snapshot v
-      where v.spacecraft_id = g.spacecraft_id and o.kpp_id = any (v.pass_kpp_ids) offset 0))
+    or upper_inf(g.during) and o.lifted_at is null and o.ends_at > lower(g.during) and (
+      select o.kpp_id = any (v.pass_kpp_ids) from tgu.spacecraft_visibility_snapshot v
+      where v.spacecraft_id = g.spacecraft_id))
   order by o.kpp_id is distinct from lost.kpp_id, o.kpp_id
   limit 1) outage on true
 cross join lateral (
@@ -93,7 +93,8 @@ cross join lateral (
       where s.kpp_id = lost.kpp_id and s.antennas <= (
         select count(*) from tgu.planned_plan p
         where p.kpp_id = s.kpp_id and (p.is_planned or p.is_committed)
-          and p.contact_start < upper(lost.contact) + s.turnaround and p.contact_end > lower(lost.contact) - s.turnaround
+          and p.contact_start < upper(lost.contact) + s.turnaround
+          and p.contact_end > lower(lost.contact) - s.turnaround
           and p.contact_end < upper(lost.contact) + s.turnaround + r.max_contact)) then 'no antenna'
     else 'no pass'
   end as cause

@@ -13,10 +13,10 @@ select sandbox.set_clock(test.at('2h'));
 
 select is(pg_temp.after('select'), null, 'an unbroken chain has none');
 select is(pg_temp.after($$select tgu.hold_spacecraft('1', 'safe mode')$$), '07 held');
-select is(pg_temp.after($$select tgu.declare_outage('A', test.at('6h'), test.at('8h'), 'ice'), test.rebuild('13h', '19h')$$),
-  '07 13 outage A');
-select is(pg_temp.after($$select tgu.declare_outage('A', test.at('6h'), test.at('8h'), 'ice'), test.rebuild('13h', '19h'),
-  sandbox.set_clock(test.at('9h'))$$), '09 13 outage A', 'the cause outlasts the outage');
+select is(pg_temp.after($$select tgu.declare_outage('A', test.at('6h'), test.at('8h'), 'ice'),
+  test.rebuild('13h', '19h')$$), '07 13 outage A');
+select is(pg_temp.after($$select tgu.declare_outage('A', test.at('6h'), test.at('8h'), 'ice'),
+  test.rebuild('13h', '19h'), sandbox.set_clock(test.at('9h'))$$), '09 13 outage A', 'the cause outlasts the outage');
 select is(pg_temp.after($$select tgu.declare_outage('A', test.at('8h'), null, 'ice'), test.rebuild('7h')$$),
   '07 outage A', 'a chain that stops long before its passes do');
 select is(pg_temp.after($$select tgu.declare_downtime('1', test.at('6h'), test.at('8h'), 'burn'),
