@@ -21,7 +21,10 @@ function planMark(plan) {
     kind: risk ? `${plan.status} risk` : plan.status,
     lane: LEFT_CHAIN.includes(plan.status) ? CHAIN_LANE + 1 : CHAIN_LANE,
     sign: risk ? "▲" : SIGNS[plan.status],
-    words: [risk, plan.status !== "PLANNED" && status, plan.kppId, plan.attempts > 1 && `attempt ${plan.attempts}`],
+    words: [
+      risk && "At risk", plan.status !== "PLANNED" && status, plan.kppId,
+      plan.attempts > 1 && `attempt ${plan.attempts}`,
+    ],
     what: `${status}, uploaded by ${plan.kppId}${risk ? `. ${risk}` : ""}`,
   };
 }

@@ -39,6 +39,6 @@ export function historyTable({ history, actions }, subject) {
     ...history.map((change) => [change, `${subject(change)}: ${phrase(change.status)}`, change.cause]),
     ...actions.map((action) => [action, `Operator: ${action.verb}`, action.note]),
   ].sort(([a], [b]) => Date.parse(a.at) - Date.parse(b.at));
-  return table("History", ["When, UTC", "What", "Why, and who"],
+  return table("History", ["When, UTC", "What", "Why"],
     entries.map(([{ at, actor }, what, why]) => [moment(at), what, [why, note(actor)]]));
 }

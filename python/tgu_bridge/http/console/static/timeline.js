@@ -90,8 +90,8 @@ export function drawRow(row, scale) {
 
 /** Dates have a line of their own, so that the Now flag hides none. */
 export function axis(scale) {
-  const nowX = Math.min(Math.max(scale.x(scale.now), 36), scale.pixels - 36);
-  const isClear = (x) => x > 18 && x < scale.pixels - 18 && !(scale.showsNow && Math.abs(x - nowX) < 56);
+  const nowX = Math.min(Math.max(scale.x(scale.now), 40), scale.pixels - 40);
+  const isClear = (x) => x > 18 && x < scale.pixels - 18 && !(scale.showsNow && Math.abs(x - nowX) < 60);
   const days = [...new Set([scale.start, ...scale.every(DAY)])].map((time, at, all) => {
     const { x, width } = scale.span({ start: time, end: all[at + 1] });
     return [
@@ -106,7 +106,7 @@ export function axis(scale) {
       scale.ticks.filter((time) => time % DAY && isClear(scale.x(time)))
         .map((time) => svg("text", { x: scale.x(time), y: 35 }, minute(time))),
       scale.showsNow && svg("g", { class: "flag" },
-        svg("rect", { x: nowX - 36, y: 22, width: 72, height: 19, rx: 3 }),
+        svg("rect", { x: nowX - 40, y: 22, width: 80, height: 19, rx: 3 }),
         svg("text", { x: nowX, y: 35.5 }, `Now ${minute(scale.now)}`))));
 }
 
