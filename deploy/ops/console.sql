@@ -92,8 +92,10 @@ begin
         order by p.start_time, p.end_time),
       -- Also those outside the period, so that a spacecraft that is listed for a gap can say where it is.
       'gaps', array(
-        select json_build_object('start', core.iso(g.start_time), 'end', core.iso(g.end_time))
-        from tgu.gaps g where g.spacecraft_id = p_id order by g.start_time))
+        select json_build_object('start', core.iso(g.start_time), 'end', core.iso(g.end_time), 'cause', why.cause)
+        from tgu.gaps g
+        left join tgu.gap_causes why on why.spacecraft_id = p_id and why.start_time = g.start_time
+        where g.spacecraft_id = p_id order by g.start_time))
     from tgu.spacecraft_snapshot c
     join tgu.spacecraft_planning_state s using (spacecraft_id)
     where c.spacecraft_id = p_id);

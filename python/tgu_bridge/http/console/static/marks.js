@@ -29,8 +29,13 @@ function planMark(plan) {
   };
 }
 
-const gapMark = (gap) =>
-  ({ ...gap, kind: "gap", lane: CHAIN_LANE, words: ["Gap", gap.end && length(gap)], what: "Gap: no plan covers it" });
+const gapMark = (gap) => ({
+  ...gap,
+  kind: "gap",
+  lane: CHAIN_LANE,
+  words: ["Gap", gap.cause, gap.end && length(gap)],
+  what: gap.cause ? `Gap (${gap.cause})` : "Gap",
+});
 
 const passMark = (pass) => ({
   ...pass,
