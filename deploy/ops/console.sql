@@ -127,8 +127,18 @@ end $$;
 comment on function ops.console_contacts is
   'A station''s contacts in a period. More than 200 are counted in slots, each a 24th of the period.';
 
-create or replace function ops.console_stations(p_shown tstzrange, p_limit integer, p_offset integer) returns json
-language plpgsql stable as $$
+create or replace function ops.console_period(p_start timestamptz, p_hours integer) returns tstzrange
+language sql stable
+return (
+  select tstzrange(start, start + length)
+  from make_interval(hours => p_hours) length, coalesce(p_start, date_trunc('minute', core.now()) - length / 4) start);
+comment on function ops.console_period is 'The time shown. With no start, a quarter of it is past.';
+
+create or replace function ops.console_stations(p_start timestamptz, p_hours integer, p_limit integer, p_offset integer)
+returns json
+language plpgsql stable security definer set search_path = pg_catalog, pg_temp set jit = off as $$
+declare
+  v_shown constant tstzrange := ops.console_period(p_start, p_hours);
 begin
   return (
     with station as materialized (
@@ -138,30 +148,32 @@ begin
         select o.kpp_id, json_agg(json_build_object(
           'start', core.iso(lower(o.during)), 'end', core.iso(nullif(upper(o.during), 'infinity')), 'note', o.note)
           order by o.during) as outages
-        from ops.console_outages(p_shown) o
+        from ops.console_outages(v_shown) o
         group by o.kpp_id) o using (kpp_id))
-    select json_build_object('total', page.total, 'offset', page.skipped, 'items', array(
-      select json_build_object(
-        'kppId', s.kpp_id, 'antennas', s.antennas, 'booked', coalesce(s.contacts, 0), 'peak', coalesce(s.peak, 0),
-        'percentBusy', s.percent_busy, 'outages', coalesce(s.outages, '[]'),
-        'contacts', ops.console_contacts(s.kpp_id, p_shown))
-      from (
-        select * from station s order by s.outages is null, (s.peak > s.antennas) is not true, s.kpp_id
-        offset page.skipped limit p_limit) s))
+    select json_build_object(
+      'now', core.iso(core.now()), 'start', core.iso(lower(v_shown)), 'end', core.iso(upper(v_shown)),
+      'withGaps', (select count(distinct g.spacecraft_id) from tgu.gaps g),
+      'total', page.total, 'offset', page.skipped, 'items', array(
+        select json_build_object(
+          'kppId', s.kpp_id, 'antennas', s.antennas, 'booked', coalesce(s.contacts, 0), 'peak', coalesce(s.peak, 0),
+          'percentBusy', s.percent_busy, 'outages', coalesce(s.outages, '[]'),
+          'contacts', ops.console_contacts(s.kpp_id, v_shown))
+        from (
+          select * from station s order by s.outages is null, (s.peak > s.antennas) is not true, s.kpp_id
+          offset page.skipped limit p_limit) s))
     from (select count(*) as total, ops.page_offset(count(*), p_limit, p_offset) as skipped from station) page);
 end $$;
 comment on function ops.console_stations is
-  'A page of the stations'' rows: those with an outage first, then the overbooked ones.';
+  'A page of the stations'' rows: those with an outage first, then the overbooked ones. It also counts the '
+  'spacecraft with a gap: both read the whole fleet''s plans, so the page asks less often than for ops.console_fleet.';
 
 create or replace function ops.console_fleet(
   p_search text, p_only text, p_start timestamptz, p_hours integer, p_superseded boolean,
-  p_limit integer, p_offset integer, p_station_offset integer)
+  p_limit integer, p_offset integer)
 returns json
 language plpgsql stable security definer set search_path = pg_catalog, pg_temp set jit = off as $$
 declare
-  v_length constant interval := make_interval(hours => p_hours);
-  v_start  constant timestamptz := coalesce(p_start, date_trunc('minute', core.now()) - v_length / 4);
-  v_shown  constant tstzrange := tstzrange(v_start, v_start + v_length);
+  v_shown constant tstzrange := ops.console_period(p_start, p_hours);
 begin
   return (
     with tagged (tag, spacecraft_id) as materialized (
@@ -169,7 +181,7 @@ begin
       union all select 'attempt', a.spacecraft_id from tgu.plan_issue_attempt a where a.is_open
       union all select distinct 'blocked', d.spacecraft_id from tgu.attempt_in_doubt d
       union all select 'held', s.spacecraft_id from tgu.spacecraft_planning_state s where s.held_at is not null
-      union all select distinct 'gap', g.spacecraft_id from tgu.gaps g
+      union all select distinct 'gap', g.spacecraft_id from tgu.gaps g where p_only = 'gap'
       union all select distinct 'risk', p.spacecraft_id
       from core.flag f
       join tgu.planned_plan p
@@ -188,7 +200,6 @@ begin
       'counts', (
         select coalesce(json_object_agg(t.tag, t.count), '{}')
         from (select t.tag, count(*) from tagged t group by t.tag) t),
-      'stations', ops.console_stations(v_shown, p_limit, p_station_offset),
       'total', cardinality(l.ids), 'offset', skipped,
       'items', array(
         select ops.console_spacecraft(id, v_shown, p_superseded)
@@ -197,7 +208,7 @@ begin
 end $$;
 comment on function ops.console_fleet is
   'A page of the timeline: an exact id or name first, then the active spacecraft by name, SAT-9 before SAT-10. '
-  'p_only is empty or the name of one of the counts. With no start, a quarter of the time shown is past.';
+  'p_only is empty or the name of one of the counts. Gaps are counted only when they are asked for.';
 
 create or replace function ops.console_actions(p_subjects text[]) returns json
 language plpgsql stable as $$
@@ -243,7 +254,7 @@ end $$;
 comment on function ops.console_plan is 'A plan with its attempts and history.';
 
 revoke all on all routines in schema ops from public;
-grant execute on function ops.console_attention, ops.console_fleet, ops.console_plan to tgu_bridge;
+grant execute on function ops.console_attention, ops.console_fleet, ops.console_stations, ops.console_plan to tgu_bridge;
 
 commit;
 -- DELETE THIS LINE at the first edit of ops/console: sqitch refuses two equal scripts.

@@ -1,7 +1,8 @@
 -- The console's lists. Each answer carries the clock, and a page past the end is the last page.
 begin;
 
-drop function ops.console_fleet, ops.console_stations, ops.console_contacts, ops.console_risk, ops.console_actions;
+drop function ops.console_fleet, ops.console_stations, ops.console_contacts, ops.console_risk, ops.console_actions,
+  ops.console_period;
 
 create or replace function ops.page_offset(p_total bigint, p_limit integer, p_offset integer) returns bigint
 language sql immutable

@@ -5,7 +5,7 @@ create function test.contacts(p_hours integer) returns setof json
 language sql
 begin atomic
   select json_array_elements(
-    ops.console_fleet('', '', test.at('0h'), p_hours, false, 10, 0, 0) #> '{stations,items,0,contacts}');
+    ops.console_stations(test.at('0h'), p_hours, 10, 0) #> '{items,0,contacts}');
 end;
 
 select is((select count(c ->> 'planId') from test.contacts(12) c), 140::bigint,
@@ -13,9 +13,9 @@ select is((select count(c ->> 'planId') from test.contacts(12) c), 140::bigint,
 select is(array(select c ->> 'count' from test.contacts(24) c), '{70,70,70}', 'more are counted in slots');
 
 insert into tgu.station (kpp_id, antennas, turnaround) values ('0 idle', 1, '0'), ('A', 69, '0');
-select is(ops.console_fleet('', '', null, 24, false, 1, 0, 0) #>> '{stations,items,0,kppId}', 'A',
+select is(ops.console_stations(null, 24, 1, 0) #>> '{items,0,kppId}', 'A',
   'an overbooked station comes first');
-select is(ops.console_fleet('', '', null, 24, false, 1, 0, 9) #>> '{stations,items,0,kppId}', '0 idle',
+select is(ops.console_stations(null, 24, 1, 9) #>> '{items,0,kppId}', '0 idle',
   'stations have pages of their own');
 
 select * from finish();

@@ -5,7 +5,7 @@ create function test.listed(p_only text, p_search text default '') returns text[
 language sql
 return array(
   select i ->> 'spacecraftId'
-  from json_array_elements(ops.console_fleet(p_search, p_only, null, 24, false, 100, 0, 0) -> 'items') i);
+  from json_array_elements(ops.console_fleet(p_search, p_only, null, 24, false, 100, 0) -> 'items') i);
 
 select is(test.listed('blocked'), '{1}', 'an ambiguous start blocks its spacecraft');
 select set_eq($$select unnest(test.listed('gap'))$$, 'select spacecraft_id from tgu.gaps',

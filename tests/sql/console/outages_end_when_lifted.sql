@@ -3,7 +3,7 @@ select plan(3);
 select test.planned_fleet();
 create function test.outage_end() returns json
 language sql
-return ops.console_fleet('', '', test.at('0h'), 24, false, 10, 0, 0) #> '{stations,items,0,outages,0,end}';
+return ops.console_stations(test.at('0h'), 24, 10, 0) #> '{items,0,outages,0,end}';
 
 select tgu.declare_outage('A', test.at('2h'), 'infinity', 'storm');
 select is(test.outage_end()::text, 'null', 'an outage until further notice has no end');

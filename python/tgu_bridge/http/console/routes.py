@@ -37,6 +37,8 @@ FILE_HEADERS = {
 
 Search = Annotated[str, Query(max_length=200)]
 Offset = Annotated[int, Query(ge=0, lt=2**31)]
+Hours = Annotated[int, Query(ge=1, le=168)]
+Rows = Annotated[int, Query(ge=1, le=100)]
 
 router = new_router("", "console")
 router.include_in_schema = False
@@ -65,14 +67,20 @@ async def fleet(
     search: Search = "",
     only: Literal["", "active", "attempt", "blocked", "held", "gap", "risk"] = "",
     start: WireTime | None = None,
-    hours: Annotated[int, Query(ge=1, le=168)] = 24,
+    hours: Hours = 24,
     superseded: bool = False,
-    rows: Annotated[int, Query(ge=1, le=100)] = 10,
+    rows: Rows = 10,
     offset: Offset = 0,
-    stations: Offset = 0,
 ) -> Response:
-    choice = (search, only, start, hours, superseded, rows, offset, stations)
+    choice = (search, only, start, hours, superseded, rows, offset)
     return json_response(await database.value("ops.console_fleet", *choice))
+
+
+@router.get("/console/stations")
+async def station_rows(
+    database: Db, start: WireTime | None = None, hours: Hours = 24, rows: Rows = 10, stations: Offset = 0
+) -> Response:
+    return json_response(await database.value("ops.console_stations", start, hours, rows, stations))
 
 
 @router.get("/console/plans/{plan_id}")

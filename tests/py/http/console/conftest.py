@@ -70,6 +70,6 @@ def blank_page(browser, screen):
 @pytest.fixture
 def page(blank_page, pod):
     blank_page.goto(pod.url)
-    for drawn in ("#attention li", "#fleet .axis", "#map .requests li"):
+    for drawn in ("#attention li", ".spacecraft .axis", ".stations > *", "#map .requests li"):
         blank_page.wait_for_selector(drawn)
     return blank_page

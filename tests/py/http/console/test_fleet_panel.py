@@ -79,7 +79,7 @@ def test_a_station_shows_its_load_contacts_and_outages(page, scene):
     expect(page.get_by_role("dialog")).to_contain_text("It has 30 antennas")
 
 
-@pytest.mark.parametrize(("mark", "text"), [(".pass", "Pass over A"), (".gap", "Gap: no plan covers it")])
+@pytest.mark.parametrize(("mark", "text"), [(".pass", "Pass over A"), (".gap", "Gap (")])
 def test_passes_and_gaps_open_by_pointer_and_by_key(page, mark, text):
     target = row(page, "SAT-05").locator(mark).first
     for act in (press, lambda target: target.press("Enter")):

@@ -28,7 +28,8 @@ def refusing_connections(database):
 
 
 @pytest.mark.parametrize(
-    "path", ["/", "/console/static/main.js", "/console/attention", "/console/fleet", "/console/map"]
+    "path",
+    ["/", "/console/static/main.js", "/console/attention", "/console/fleet", "/console/stations", "/console/map"],
 )
 def test_it_needs_a_token_and_takes_no_writes(pod, path):
     with httpx.Client(base_url=pod.url, trust_env=False) as client:
@@ -80,9 +81,8 @@ def test_the_timeline_is_in_utc_by_the_databases_clock(page):
     assert now == pytest.approx(row.locator(".track").bounding_box()["width"] / 4, abs=0.5)
     expect(row.locator(".bar:not(.pass) title")).to_have_text(
         [
-            "Gap: no plan covers it, 2026-03-01 00:01 to 01:00 UTC",
             "Accepted, uploaded by A, 2026-03-01 01:00 to 07:00 UTC",
-            "Gap: no plan covers it, 2026-03-01 07:00 to 13:00 UTC",
+            re.compile(r"Gap \(.+\), 2026-03-01 07:00 to 13:00 UTC"),
             "Planned, uploaded by A, 2026-03-01 13:00 to 19:00 UTC",
         ]
     )
@@ -162,7 +162,7 @@ def test_a_wrong_link_says_what_is_wrong_and_is_not_tried_again(blank_page, pod,
         with page.expect_response("**/console/attention*"):
             let_it_refresh(page)
     expect(page.locator("#link")).to_have_text("● Live")
-    assert len(refusals) <= 1
+    assert len(refusals) == len(set(refusals))
 
     press(page.get_by_role("button", name=re.compile("Leave that out|Close")))
     expect(page.locator(".fault")).to_have_count(0)

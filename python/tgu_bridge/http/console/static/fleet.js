@@ -9,7 +9,9 @@ import { startSheet, table } from "./sheet.js";
 import { Scale, axis, drawRow, timelineLegend } from "./timeline.js";
 import { during } from "./words.js";
 
-const ASKED = ["search", "only", "start", "hours", "superseded", "rows", "offset", "stations"];
+const FLEET = ["search", "only", "start", "hours", "superseded", "rows", "offset"];
+const STATIONS = ["start", "hours", "rows", "stations"];
+const LARGE_FLEET = 1000;
 const COUNTS = {
   active: "Active", attempt: "Open attempt", blocked: "Blocked", held: "Held",
   gap: "With a gap", risk: "Upload at risk",
@@ -19,19 +21,31 @@ const part = (selector) => panel.querySelector(selector);
 const searchBox = part("[type=search]");
 const dialog = document.querySelector("#row");
 let picture;
+let stations;
 let openedMark;
 
-const ask = (signal) => get("fleet", Object.fromEntries(ASKED.map((name) => [name, place[name]])), signal);
+const asking = (path, names) => (signal) =>
+  get(path, Object.fromEntries(names.map((name) => [name, place[name]])), signal);
 
-const feed = new Feed(panel, 5, ask, (data) => {
-  picture = { ...data, craftRows: data.items.map(spacecraftRow), stationRows: data.stations.items.map(stationRow) };
+const feed = new Feed(panel, 5, asking("fleet", FLEET), (data) => {
+  picture = { ...data, rows: data.items.map(spacecraftRow) };
   draw();
+  // Their load and the count of gaps take reading every plan.
+  stationFeed.seconds = data.counts.active > LARGE_FLEET ? 30 : 5;
   // A page that is gone must not come back by itself.
-  moveTo({ offset: String(data.offset || ""), stations: String(data.stations.offset || "") });
+  moveTo({ offset: String(data.offset || "") });
 }, (fault, field) => {
   picture = null;
   show(part(".spacecraft"), linkFault(fault, field ?? "search"));
-  show(part(".stations"));
+});
+
+const stationFeed = new Feed(part(".stations"), 5, asking("stations", STATIONS), (data) => {
+  stations = { ...data, rows: data.items.map(stationRow) };
+  draw();
+  moveTo({ stations: String(data.offset || "") });
+}, (fault, field) => {
+  stations = null;
+  show(part(".stations"), !FLEET.includes(field) && linkFault(fault, field));
 });
 
 function nothingFound() {
@@ -40,24 +54,27 @@ function nothingFound() {
   return place.search ? `No spacecraft matches “${place.search}”.` : "No spacecraft yet.";
 }
 
+function drawPage(data, name, pages, otherwise) {
+  const scale = new Scale(data, part(".ruler svg").clientWidth);
+  showPager(part(`.pager[data-pages=${pages}]`), data, Number(place.rows || 10));
+  show(part(`.${name}`),
+    data.total ? [axis(scale), data.rows.map((row) => drawRow(row, scale))] : html("p", { class: "empty" }, otherwise));
+}
+
 function draw() {
+  if (picture) drawPage(picture, "spacecraft", "offset", nothingFound());
+  if (stations) drawPage(stations, "stations", "stations", "No station is described or has a contact.");
   if (!picture) return;
-  const scale = new Scale(picture, part(".ruler svg").clientWidth);
-  const rows = (some, otherwise) => (some.length
-    ? [axis(scale), some.map((row) => drawRow(row, scale))] : html("p", { class: "empty" }, otherwise));
-  show(part(".chips"), Object.entries(COUNTS).map(([only, label]) =>
-    chip({ "data-only": only, "aria-pressed": only === place.only }, label, picture.counts[only] ?? 0)));
-  showPager(part(".pager[data-pages=offset]"), picture, Number(place.rows || 10));
-  showPager(part(".pager[data-pages=stations]"), picture.stations, Number(place.rows || 10));
-  show(part(".spacecraft"), rows(picture.craftRows, nothingFound()));
-  show(part(".stations"), rows(picture.stationRows, "No station is described or has a contact."));
+  const counts = { gap: stations?.withGaps, ...picture.counts };
+  show(part(".chips"), Object.entries(COUNTS).filter(([only]) => only !== "gap" || stations).map(([only, label]) =>
+    chip({ "data-only": only, "aria-pressed": only === place.only }, label, counts[only] ?? 0)));
   drawList();
 }
 
 /** All that a row holds, as text: the marks themselves may be too thin for a thumb. */
 function drawList() {
-  if (!place.row || !picture) return;
-  const row = [...picture.craftRows, ...picture.stationRows].find(({ key }) => key === place.row);
+  if (!place.row || !picture || !stations) return;
+  const row = [...picture.rows, ...stations.rows].find(({ key }) => key === place.row);
   const marks = row?.marks.toSorted((a, b) => Date.parse(a.start) - Date.parse(b.start));
   dialog.querySelector("h2").textContent = row?.name ?? place.row;
   show(dialog.querySelector(".body"), row
@@ -128,7 +145,8 @@ export function startFleet() {
   new ResizeObserver(draw).observe(part(".ruler"));
 
   startSheet(dialog, drawList);
-  watch(ASKED, () => {
+  watch(STATIONS, () => stationFeed.refresh());
+  watch(FLEET, () => {
     showControls();
     feed.refresh();
   });
