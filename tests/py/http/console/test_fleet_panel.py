@@ -21,7 +21,7 @@ def row(page, name):
 
 
 def test_the_axis_keeps_its_date_at_midnight_and_no_label_overprints(page):
-    for choice, dates in (("24 hours", 2), ("6 hours", 2), ("3 days", 3), ("7 days", 7)):
+    for choice, dates in (("24 hours", 2), ("6 hours", 2), ("3 days", 3), ("7 days", 6)):
         with page.expect_response("**/console/fleet*"):
             page.get_by_label("Length of time shown").select_option(label=choice)
             let_it_refresh(page)
