@@ -1,33 +1,44 @@
 -- Opportunities beside the plans: which can still be tasked, by when, and which requests cannot be met.
 begin;
 
+-- No `set` clause, so that the planner inlines it.
+create or replace function ops.tasking_of(
+  p_spacecraft_id text, p_start_time timestamptz, p_end_time timestamptz, p_best_time timestamptz)
+returns table (plan_id uuid, plan_end timestamptz, issued_at timestamptz, tasking text, due_at timestamptz)
+language sql stable
+begin atomic
+  select p.plan_id, p.end_time, p.issued_at,
+    case
+      when exists (select from tgu.spacecraft_snapshot c where c.spacecraft_id = p_spacecraft_id and not c.active)
+        or exists (
+          select from tgu.spacecraft_downtime d
+          where d.spacecraft_id = p_spacecraft_id and d.lifted_at is null
+            and d.begins_at <= p_start_time and d.ends_at >= p_end_time) then 'UNAVAILABLE'
+      when p.is_committed then 'TOO_LATE'
+      when p.plan_id is not null then 'OPEN'
+      else 'NO_PLAN'
+    end,
+    p.due_at
+  from (select) one_row
+  left join lateral (
+    select p.plan_id, p.end_time, p.is_committed,
+      greatest(p.contact_start - (select s.notification_before_start from tgu.settings s), p.issue_not_before) as due_at,
+      case when p.is_committed then coalesce(
+        (select max(a.created_at) from tgu.plan_issue_attempt a where a.plan_id = p.plan_id), p.accepted_at)
+      end as issued_at
+    from (
+      -- Live plans do not overlap, so only the last one to start can hold the time.
+      select p.plan_id, p.end_time, p.is_committed, p.contact_start, p.issue_not_before, p.accepted_at
+      from tgu.planned_plan p
+      where p.spacecraft_id = p_spacecraft_id and p.start_time <= p_best_time and (p.is_planned or p.is_committed)
+      order by p.start_time desc limit 1) p
+    where p.end_time > p_best_time) p on true;
+end;
+comment on function ops.tasking_of is 'The plan that holds an opportunity''s best time, and whether it can be tasked.';
+
 create or replace view ops.opportunity_tasking as
-select o.*, p.plan_id, p.end_time as plan_end, p.issued_at,
-  case
-    when exists (select from tgu.spacecraft_snapshot c where c.spacecraft_id = o.spacecraft_id and not c.active)
-      or exists (
-        select from tgu.spacecraft_downtime d
-        where d.spacecraft_id = o.spacecraft_id and d.lifted_at is null
-          and d.begins_at <= o.start_time and d.ends_at >= o.end_time) then 'UNAVAILABLE'
-    when p.is_committed then 'TOO_LATE'
-    when p.plan_id is not null then 'OPEN'
-    else 'NO_PLAN'
-  end as tasking,
-  p.due_at
-from imaging.stored_opportunity o
-left join lateral (
-  select p.plan_id, p.end_time, p.is_committed,
-    greatest(p.contact_start - (select s.notification_before_start from tgu.settings s), p.issue_not_before) as due_at,
-    case when p.is_committed then coalesce(
-      (select max(a.created_at) from tgu.plan_issue_attempt a where a.plan_id = p.plan_id), p.accepted_at)
-    end as issued_at
-  from (
-    -- Live plans do not overlap, so only the last one to start can hold the time.
-    select p.plan_id, p.end_time, p.is_committed, p.contact_start, p.issue_not_before, p.accepted_at
-    from tgu.planned_plan p
-    where p.spacecraft_id = o.spacecraft_id and p.start_time <= o.best_time and (p.is_planned or p.is_committed)
-    order by p.start_time desc limit 1) p
-  where p.end_time > o.best_time) p on true;
+select o.*, t.*
+from imaging.stored_opportunity o, ops.tasking_of(o.spacecraft_id, o.start_time, o.end_time, o.best_time) t;
 comment on view ops.opportunity_tasking is 'Each stored opportunity with the plan that holds its best time.';
 
 create or replace view ops.opportunities as
@@ -132,6 +143,6 @@ comment on function ops.review_requests is 'Flags those that cannot be met any m
 
 revoke all on all routines in schema ops from public;
 grant select on ops.opportunities, ops.outlook to tgu_reader;
-grant execute on function ops.attainable_percent to tgu_reader;
+grant execute on function ops.attainable_percent, ops.tasking_of to tgu_reader;
 
 commit;

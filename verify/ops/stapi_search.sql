@@ -1,1 +1,1 @@
-select;
+select 'ops.stapi_question'::regproc, 'ops.stapi_answer'::regproc;

@@ -19,11 +19,15 @@ from tgu_bridge.http.guard import OPEN_PATHS, Guard
 from tgu_bridge.http.imaging import grid, open_work, requests
 from tgu_bridge.http.problems import report_problems
 from tgu_bridge.http.routing import JsonAsIs
+from tgu_bridge.http.stapi import catalogue, orders, search
 from tgu_bridge.http.uploads import UploadLimits
 from tgu_bridge.liveness import Liveness
+from tgu_bridge.services.opportunities import Opportunities
 from tgu_bridge.settings import DatabaseSettings, HttpSettings
 
-API_ROUTERS = (planning.router, contacts.router, requests.router, open_work.router, grid.router, console.router)
+API_ROUTERS = tuple(
+    module.router for module in (planning, contacts, requests, open_work, grid, catalogue, search, orders, console)
+)
 MONITORING_SECONDS = 8
 """A probe gets its answer before Kubernetes or Prometheus give up, after ten seconds."""
 
@@ -42,11 +46,18 @@ def monitoring_database(settings: DatabaseSettings, pod_id: str) -> Database:
 
 
 def create_app(
-    settings: HttpSettings, routers: Sequence[APIRouter], *, api: Database, monitor: Database, liveness: Liveness
+    settings: HttpSettings,
+    routers: Sequence[APIRouter],
+    *,
+    api: Database,
+    monitor: Database,
+    liveness: Liveness,
+    opportunities: Opportunities | None,
 ) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(docs_url=None, redoc_url=None, redirect_slashes=False)
     app.state.database, app.state.monitoring_database, app.state.liveness = api, monitor, liveness
+    app.state.opportunities = opportunities
     for router in (*routers, monitoring.router):
         app.include_router(router)
     app.add_middleware(UploadLimits)

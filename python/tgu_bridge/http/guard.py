@@ -1,5 +1,6 @@
 """Who may send what. It runs before anything is parsed."""
 
+import re
 from base64 import b64decode
 from contextlib import suppress
 from secrets import compare_digest
@@ -16,6 +17,8 @@ from tgu_bridge.wire.models import request_zone
 
 OPEN_PATHS = ("/health/live", "/health/ready", "/metrics")
 READING = ("GET", "HEAD")
+SEARCHES = re.compile(r"/stapi/products/[^/]+/opportunities|/v1/open-work")
+"""They change nothing, and take POST only for the size of their question."""
 
 
 def offered_token(headers: Headers, method: str) -> bytes:
@@ -69,6 +72,6 @@ class Guard:
             if not matches(offered, read_token):
                 challenge = {"WWW-Authenticate": 'Basic realm="tgu", Bearer realm="tgu"'}
                 return problem(401, "send a token as `Authorization: Bearer …`", "Authorization", challenge)
-            if method not in READING:
+            if method not in READING and not SEARCHES.fullmatch(path):
                 return problem(403, "the read token cannot write", "Authorization")
         return None

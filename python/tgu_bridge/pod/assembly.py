@@ -76,7 +76,7 @@ def check_settings(roles: Sequence[str]) -> None:
         DatabaseSettings: True,
         NsiSettings: "sync" in roles,
         BallisticsSettings: "refresh" in roles,
-        OpportunitiesSettings: "forecast" in roles,
+        OpportunitiesSettings: "forecast" in roles or "http" in roles,
         KafkaSettings: any(role in roles for role in KAFKA_ROLES),
         ZeebeSettings: "issue" in roles,
         HttpSettings: True,
@@ -160,8 +160,7 @@ class Pod(AsyncExitStack):
             if (zeebe := load(ZeebeSettings)).camunda_url:
                 loops["lookup"] = worker(lookup_job(await self.enter_async_context(Camunda(zeebe))))
         if "forecast" in self.roles:
-            service = await self.enter_async_context(Opportunities(load(OpportunitiesSettings)))
-            loops["forecast"] = worker(forecast_job(service))
+            loops["forecast"] = worker(forecast_job(await self.open_opportunities()))
         if "outbox" in self.roles:
             loops["outbox"] = Relay(load(KafkaSettings), self.database, self.wakeups, self.id).run
         for inbound in INBOUND:
@@ -171,6 +170,9 @@ class Pod(AsyncExitStack):
 
     async def open_ballistics(self) -> Ballistics:
         return await self.enter_async_context(Ballistics(load(BallisticsSettings)))
+
+    async def open_opportunities(self) -> Opportunities:
+        return await self.enter_async_context(Opportunities(load(OpportunitiesSettings)))
 
     async def open_issuer(self) -> Issuer:
         zeebe = await self.enter_async_context(Zeebe(load(ZeebeSettings)))
@@ -186,6 +188,10 @@ class Pod(AsyncExitStack):
         listener = bind(settings)
         api = await self.enter_async_context(api_database(self.settings, self.id))
         monitor = await self.enter_async_context(monitoring_database(self.settings, self.id))
-        server = Server(create_app(settings, routers, api=api, monitor=monitor, liveness=self.liveness))
+        # A client of its own, so that no search queues behind the forecasts.
+        can_search = routers and load(OpportunitiesSettings).opportunities_url
+        service = await self.open_opportunities() if can_search else None
+        app = create_app(settings, routers, api=api, monitor=monitor, liveness=self.liveness, opportunities=service)
+        server = Server(app)
         log.info("started", pod=self.id, roles=self.roles, http_port=listener.getsockname()[1])
         return asyncio.create_task(server.serve([listener])), server

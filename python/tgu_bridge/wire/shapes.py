@@ -8,7 +8,7 @@ from pydantic import BeforeValidator
 from tgu_bridge.wire.text import clean_text
 
 
-def _as_text(shape: object) -> str:
+def geometry_text(shape: object) -> str:
     if isinstance(shape, str):
         return clean_text(shape)
     if isinstance(shape, dict):
@@ -16,4 +16,4 @@ def _as_text(shape: object) -> str:
     raise ValueError("expected WKT text or a GeoJSON object")
 
 
-GeometryText = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | dict[str, Any])]
+GeometryText = Annotated[str, BeforeValidator(geometry_text, json_schema_input_type=str | dict[str, Any])]

@@ -56,7 +56,8 @@ def test_every_route_of_the_api_is_documented():
     routes = [route for router in (*API_ROUTERS, manual_router(None, None)) for route in router.routes]
     served = {f"{method} {route.path}" for route in routes if route.include_in_schema for method in route.methods}
 
-    assert served <= set(re.findall(r"`([A-Z]+ /\S*)`", (DOCS / "http.md").read_text()))
+    pages = (DOCS / "http.md").read_text() + (DOCS / "stapi.md").read_text()
+    assert served <= set(re.findall(r"`([A-Z]+ /\S*)`", pages))
 
 
 @pytest.mark.parametrize("inbound", INBOUND, ids=lambda inbound: inbound.role)
