@@ -189,15 +189,12 @@ comment on column imaging.request.use_archive is
 create table imaging.request_area (
   request_id uuid not null,
   area geometry(MultiPolygon,4326) not null,
-  inner_point geometry not null generated always as (st_pointonsurface(area)) stored,
   constraint request_area_pkey PRIMARY KEY (request_id),
   constraint request_area_request_id_fkey FOREIGN KEY (request_id) REFERENCES imaging.request(request_id)
 );
 CREATE INDEX request_area_area_idx ON imaging.request_area USING gist (area);
 comment on table imaging.request_area is
   'The area that was asked for: valid, and cut at the antimeridian.';
-comment on column imaging.request_area.inner_point is
-  'A point within the area, near which the sun is calculated.';
 
 create table imaging.request_cell (
   request_id uuid not null,
@@ -298,7 +295,7 @@ create table imaging.route (
   constraint route_does_not_end_before_it_begins CHECK (ends_at >= begins_at)
 ) with (toast_tuple_target=8160);
 CREATE INDEX route_by_place ON imaging.route USING gist (footprint);
-CREATE INDEX route_to_prune ON imaging.route USING btree (received_at) WHERE NOT kept;
+CREATE INDEX route_to_prune ON imaging.route USING btree (received_at) WHERE NOT kept AND arrival_no > 0;
 comment on table imaging.route is
   'The latest revision of each route. One that met no request is pruned in time.';
 comment on column imaging.route.received_at is

@@ -6,6 +6,7 @@ call imaging.find_postgis();
 drop function imaging.advance_requests, imaging.announce, imaging.settle;
 
 -- The last factor lets half of an area meet a demand of 50% despite rounding, and leaves a demand of 100% exact.
+-- A statement that waited for the row has an older clock, which must not undo what the tick has seen.
 create or replace function imaging.due_status(p_request imaging.request, p_remaining_km2 double precision)
 returns imaging.request_status
 language sql stable
@@ -13,8 +14,8 @@ return case
   when (p_request).status = 'DELETED' then 'DELETED'
   when p_remaining_km2 <= (p_request).area_km2 * (100 - (p_request).coverage_required_percent) / 100 * (1 + 1e-10)
     then 'COMPLETED'
-  when core.now() < (p_request).begins_at then 'ACCEPTED'
-  when core.now() > (p_request).ends_at then 'EXPIRED'
+  when greatest(core.now(), (p_request).expired_at) > (p_request).ends_at then 'EXPIRED'
+  when core.now() < (p_request).begins_at and (p_request).status is distinct from 'ACTIVE' then 'ACCEPTED'
   else 'ACTIVE'
 end::imaging.request_status;
 comment on function imaging.due_status is 'The one status rule: what a request is now, with this much of it left.';
@@ -23,8 +24,7 @@ create or replace function imaging.status_of(p_request imaging.request, p_remain
 returns imaging.request_status
 language sql stable
 return greatest((p_request).status, imaging.due_status(p_request, p_remaining_km2));
-comment on function imaging.status_of is
-  'The due status, but never an earlier one: a transaction that waited for the row has an older clock.';
+comment on function imaging.status_of is 'The due status, but never an earlier one. Only imaging.rework goes back.';
 
 create or replace function imaging.takes_routes(p_request imaging.request, p_late_window interval) returns boolean
 language sql stable

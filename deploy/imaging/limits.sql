@@ -19,20 +19,28 @@ begin
 end $$;
 comment on function imaging.sun_elevation is 'Degrees above the horizon at a point, without refraction.';
 
--- A strip is long, and its passport does not say when each part was imaged. So the place is where it comes nearest to
--- the request, and the time is the worst of three.
 create or replace function imaging.calculated_sun(
   p_request_id uuid, p_footprint geometry, p_begins_at timestamptz, p_ends_at timestamptz) returns double precision
 language plpgsql stable parallel safe set search_path from current as $$
 declare
-  v_place constant geometry := (
-    select st_closestpoint(p_footprint, a.inner_point) from imaging.request_area a where a.request_id = p_request_id);
+  v_times constant timestamptz[] := array[p_begins_at, p_begins_at + (p_ends_at - p_begins_at) / 2, p_ends_at];
+  v_parts geometry[] := array(
+    select t.shape from imaging.area_tile t where t.request_id = p_request_id and t.shape && p_footprint);
 begin
-  return round(100 * least(
-    imaging.sun_elevation(p_begins_at, v_place),
-    imaging.sun_elevation(p_begins_at + (p_ends_at - p_begins_at) / 2, v_place),
-    imaging.sun_elevation(p_ends_at, v_place))) / 100;
+  -- Tiles are far cheaper to cut than a detailed area, but a released request has none.
+  if cardinality(v_parts) = 0 then
+    v_parts := array(select d.geom from imaging.request_area a, st_dump(a.area) d where a.request_id = p_request_id);
+  end if;
+  return (
+    select round(100 * min(imaging.sun_elevation(t.imaged_at, corner.geom))) / 100
+    from (
+      select (st_dumppoints(st_segmentize(st_convexhull(st_intersection(part.shape, p_footprint)), 10))).geom
+      from unnest(v_parts) part (shape)) corner,
+      unnest(v_times) t (imaged_at));
 end $$;
+comment on function imaging.calculated_sun is
+  'The lowest sun on the ground that a footprint shares with a request. A passport does not say when each part was '
+  'imaged, so it is also the lowest of the route''s beginning, middle and end.';
 
 create or replace function imaging.sun_angle(p_request imaging.request, p_route imaging.route) returns double precision
 language sql stable
@@ -57,14 +65,14 @@ create or replace function imaging.unchecked_limits(p_request imaging.request, p
 language sql immutable
 return case when (p_request).survey_type <> (p_route).survey_type then '{}' else array_remove(array[
   case when (p_request).resolution is not null
-    and num_nonnulls((p_route).resolution_range, (p_route).resolution_azimuth)
+    and num_nonnulls(nullif((p_route).resolution_range, 0), nullif((p_route).resolution_azimuth, 0))
       < case (p_route).survey_type when 'RSA' then 2 else 1 end then 'resolution' end,
   case when (p_request).max_roll_angle is not null and (p_route).roll_angle is null then 'roll_angle' end,
   case when (p_request).max_cloud_cover is not null and (p_route).cloud_cover is null then 'cloud_cover' end,
   case when (p_request).polarisation is not null and (p_route).polarisation is null then 'polarisation' end,
   case when (p_request).interferometry and (p_route).interferometry is null then 'interferometry' end], null) end;
 comment on function imaging.unchecked_limits is
-  'The limits that a request states and a route has no value for. A radar''s resolution needs both its values.';
+  'The limits that a request states and a route has no value for. A resolution of 0 is none, and a radar needs both.';
 
 create or replace function imaging.not_assumed(p_unchecked text[], p_assumed text[]) returns text[]
 language sql immutable

@@ -17,9 +17,6 @@ comment on type imaging.request_status is
   'ACCEPTED before the window and ACTIVE within it (both are open), EXPIRED after it, COMPLETED once covered enough. '
   'Only a correction of a route or a change of the request moves it leftwards.';
 
-alter table imaging.request_area add inner_point geometry not null generated always as (st_pointonsurface(area)) stored;
-comment on column imaging.request_area.inner_point is 'A point within the area, near which the sun is calculated.';
-
 -- Written only under the request's lock.
 create table imaging.status_change (
   request_id      uuid not null references imaging.request,

@@ -58,6 +58,21 @@ begin
   return p_route;
 end $$;
 
+create or replace function imaging.refuse_mistyped_time(p_route imaging.route) returns void
+language plpgsql as $$
+declare
+  v_field constant text := imaging.mistyped_time(p_route, core.now());
+begin
+  -- Release 0.1.0 stored such routes, and their redelivery is harmless.
+  if not exists (select from imaging.route r where r.route_id = p_route.route_id and r.revision >= p_route.revision)
+  then
+    perform imaging.refuse(v_field, case v_field
+      when 'ends_at' then format('is more than an hour in the future: %s', core.iso(p_route.ends_at))
+      else format('is more than a day before the route ends: %s', core.iso(p_route.begins_at))
+    end, 'Check the year and the time zone.');
+  end if;
+end $$;
+
 create or replace function imaging.read_passport(p_passport imaging.passport) returns imaging.route
 language plpgsql set search_path from current as $$
 declare
@@ -73,12 +88,8 @@ begin
   elsif v_route.ends_at < v_route.begins_at then
     perform imaging.refuse('ends_at', format('must not be before the route begins (%s), as %s is',
       core.iso(v_route.begins_at), core.iso(v_route.ends_at)));
-  elsif v_route.ends_at > core.now() + interval '1 hour' then
-    -- Release 0.1.0 stored such routes, and their redelivery is harmless.
-    if not exists (select from imaging.route r where r.route_id = v_route.route_id and r.ends_at = v_route.ends_at) then
-      perform imaging.refuse('ends_at', format('is more than an hour in the future: %s', core.iso(v_route.ends_at)),
-        'Check the year and the time zone.');
-    end if;
+  elsif imaging.mistyped_time(v_route, core.now()) is not null then
+    perform imaging.refuse_mistyped_time(v_route);
   end if;
 
   v_route.footprint := imaging.read_footprint(p_passport.footprint, 'footprint', p_passport.edges);

@@ -35,7 +35,7 @@ alter table imaging.route
   add kept              boolean not null default false;
 alter table imaging.route alter arrival_no set default nextval('imaging.arrival_no');
 create index route_by_place on imaging.route using gist (footprint);
-create index route_to_prune on imaging.route (received_at) where not kept;
+create index route_to_prune on imaging.route (received_at) where not kept and arrival_no > 0;
 
 comment on table imaging.route is 'The latest revision of each route. One that met no request is pruned in time.';
 comment on column imaging.route.edges is 'How the footprint was read. Null if release 0.1.0 stored it.';

@@ -2,6 +2,21 @@
 begin;
 call imaging.find_postgis();
 
+create or replace function imaging.mistyped_time(p_route imaging.route, p_reported_at timestamptz) returns text
+language sql stable
+return case
+  when (p_route).ends_at > p_reported_at + interval '1 hour' then 'ends_at'
+  when (p_route).begins_at < (p_route).ends_at - interval '24 hours' then 'begins_at'
+end;
+comment on function imaging.mistyped_time is 'Which time of a route cannot be true; null if both can.';
+
+create or replace function imaging.is_credible(p_route imaging.route) returns boolean
+language sql stable
+return imaging.mistyped_time(p_route, coalesce((p_route).revised_at, (p_route).received_at)) is null
+  and ((p_route).edges is not null or st_area((p_route).footprint) <= 360 * 180 / 2);
+comment on function imaging.is_credible is
+  'False for what release 0.1.0 stored wrongly: a mistyped time, or the rest of the map in place of a swath.';
+
 create or replace function imaging.came_in_time(
   p_request imaging.request, p_route imaging.route, p_late_window interval) returns boolean
 language sql stable
@@ -25,7 +40,7 @@ begin
     join imaging.area_tile t using (request_id)
     join imaging.route route on st_intersects(t.shape, route.footprint)
     where r.request_id = p_request_id and r.status <= 'EXPIRED' and route.retracted_at is null
-      and imaging.came_in_time(r, route, p_settings.late_passport_window)
+      and imaging.came_in_time(r, route, p_settings.late_passport_window) and imaging.is_credible(route)
       and (select true from imaging.request_route_match m
            where m.route_id = route.route_id and m.request_id = p_request_id) is null
     group by r.request_id, route.route_id);
@@ -42,12 +57,16 @@ begin
   with checked as materialized (
     select m.ctid as place, m.route_id, route.version, route.retracted_at is not null as retracted,
            route.footprint_version > m.route_version as moved,
-           m.counts and m.awaited = '{}' as was_fit, m.applied_intersection is not null as had_credit,
+           m.counts and m.awaited = '{}' as was_fit, m.applied_intersection is not null as had_credit, r.released,
+           -- What was taken as met when the route was credited stays so, until the route changes.
+           p_assumed || case when m.applied_km2 > 0 and m.route_version = route.version then m.unchecked end as assumed,
            case
              when (route.footprint_version > m.route_version or m.refused_for = '{area}') and not (
                select st_intersects(a.area, route.footprint) from imaging.request_area a
                where a.request_id = p_request_id) then '{area}'
-             when not imaging.is_in_window(r, route) then '{window}'
+             -- An earlier end of the request leaves credit where it is.
+             when not imaging.is_in_window(r, route) and (m.applied_km2 = 0 or m.route_version <> route.version)
+               then '{window}'
              else imaging.failed_limits(r, route)
            end as failed,
            imaging.unchecked_limits(r, route) as unchecked
@@ -55,15 +74,17 @@ begin
     join imaging.request r using (request_id)
     join imaging.route route using (route_id)
     where m.request_id = p_request_id
-      and (p_new_limits or m.route_version <> route.version or m.awaited && p_assumed or m.refused_for = '{window}'
+      and (p_new_limits or m.route_version <> route.version or m.awaited && p_assumed
+        or (m.refused_for = '{window}') = imaging.is_in_window(r, route)
         -- Release 0.1.0 left a retracted route its credit on a request that had ended.
         or (m.retracted and m.applied_km2 > 0))),
   judged as (
-    select c.*, not c.retracted and imaging.is_fit(c.failed, c.unchecked, p_assumed) as is_fit from checked c),
+    select c.*, not c.retracted and imaging.is_fit(c.failed, c.unchecked, c.assumed) as is_fit from checked c),
   stored as (
     update imaging.request_route_match m
     set route_version = j.version, retracted = j.retracted, refused_for = j.failed, unchecked = j.unchecked,
-        awaited = case when j.retracted then '{}' else imaging.awaited_limits(j.failed, j.unchecked, p_assumed) end,
+        awaited = case when j.retracted then '{}' else imaging.awaited_limits(j.failed, j.unchecked, j.assumed) end,
+        is_moot = j.released,
         original_km2 = case when j.moved then 0 else m.original_km2 end,
         original_intersection = case when not j.moved then m.original_intersection end,
         applied_km2 = case when j.is_fit and not j.moved then m.applied_km2 else 0 end,

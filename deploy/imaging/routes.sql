@@ -156,7 +156,9 @@ declare
 begin
   v_old := array(
     select r.route_id from imaging.route r
-    where not r.kept and r.received_at < v_before and coalesce(r.revised_at, r.received_at) < v_before
+    -- Routes of release 0.1.0 stay: the first tick after the upgrade comes before anyone can set route_retention.
+    where not r.kept and r.arrival_no > 0
+      and r.received_at < v_before and coalesce(r.revised_at, r.received_at) < v_before
     order by r.received_at
     limit p_limit
     for update skip locked);

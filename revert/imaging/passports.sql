@@ -2,7 +2,8 @@
 begin;
 call imaging.find_postgis();
 
-drop function imaging.apply_route, imaging.checked_values, imaging.with_stac_values, imaging.stac_properties;
+drop function imaging.apply_route, imaging.checked_values, imaging.with_stac_values, imaging.stac_properties,
+  imaging.refuse_mistyped_time;
 
 comment on type imaging.passport is 'A route as it was sent, before any check.';
 

@@ -5,3 +5,5 @@ select 'imaging.store_tiles'::regproc;
 select 'imaging.check_again'::regproc;
 select 'imaging.missed_routes'::regproc;
 select 'imaging.came_in_time'::regproc;
+select 'imaging.is_credible'::regproc;
+select 'imaging.mistyped_time'::regproc;

@@ -1,5 +1,5 @@
 begin;
-select plan(13);
+select plan(14);
 select test.start_imaging();
 
 select test.scene('stored', test.strip(0, 1), 5),
@@ -32,6 +32,14 @@ select is(test.progress('a'), 'ACTIVE 87.5', 'and takes new routes');
 select is(imaging.change_request(test.request_id('a'), coverage_required_percent => 80), 'COMPLETED',
   'a lower percent may complete it');
 select is(test.status_events('a'), '{EXPIRED,ACTIVE,COMPLETED}', 'its customer hears of each step');
+
+select imaging.create_request(test.box(10, 0, 12, 2), '2030-03-01Z', '2030-04-01Z', 'OPTICS', 'shortened',
+  max_cloud_cover => 20, id => test.request_id('shortened'));
+select test.scene(id, test.strip(10, east), cloud, imaged_at => '2030-03-11Z')
+from (values ('first', 11, 0), ('second', 11, 0), ('cloudy', 12, 30)) r (id, east, cloud);
+select imaging.change_request(test.request_id('shortened'), '2030-03-10Z', max_cloud_cover => 40);
+select is(test.matches('shortened'), '{first CREDITED 50,second REFUSED 0,cloudy REFUSED 0}',
+  'an earlier end keeps the credit already given, and no other route after it can earn');
 
 select is_empty('table imaging.invariant_breaches', 'no invariant is breached');
 select * from finish();

@@ -1,5 +1,5 @@
 begin;
-select plan(12);
+select plan(13);
 select test.start_imaging();
 
 select test.clear_request('a');
@@ -28,6 +28,13 @@ select is(test.matches('a'), '{clear REFUSED 0,raw CREDITED 50,unknown CREDITED 
   'credit given on an assumption outlasts the setting');
 select test.scene('raw', test.strip(0, 1), 80, revision => 2);
 select is(test.progress('a'), 'ACTIVE 62.5', 'the sender''s next revision outranks an assessment');
+
+select test.clear_request('done', area => test.box(10, 0, 12, 2)), test.scene('west', test.strip(10, 11), 5);
+select test.scene('spare', test.strip(10, 11), 5), test.scene('east', test.strip(11, 12), 5);
+select test.tick_requests('1 minute'), test.scene('spare', test.strip(10, 11), null, revision => 2);
+select test.tick_requests('3 days');
+select is_empty($$select from ops.imaging_finding where subject = 'spare'$$,
+  'nobody is asked for a value that no request can use');
 
 select is_empty('table imaging.invariant_breaches', 'no invariant is breached');
 select * from finish();

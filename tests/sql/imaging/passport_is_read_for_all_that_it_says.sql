@@ -1,5 +1,5 @@
 begin;
-select plan(12);
+select plan(13);
 select test.start_imaging();
 
 create function pg_temp.item(p_properties text) returns text language sql
@@ -35,15 +35,17 @@ select is(pg_temp.stored(jsonb_build_object('footprint', format('{"type": "Featu
 select is(pg_temp.stored('{"ends_at": "2030-03-01 13:00Z"}'), '{"type": "OPTICS"}', 'a clock may be an hour ahead');
 select alike(test.imaging_refusal($$select test.route('typo', test.strip(0, 1), '2031-03-01Z')$$),
   'ends_at: % more than an hour in the future%', 'but a mistyped year is refused');
+select alike(test.imaging_refusal($$select imaging.apply_route('typo', test.strip(0, 1), '2029-03-01Z', core.now())$$),
+  'begins_at: % more than a day before%', 'also in the beginning, where it would overlap every window since');
 
 select imaging.create_request(test.box(50, 0, 52, 2), '2030-03-01Z', '2030-03-02Z', 'SAR', 'radar', resolution => 5,
   polarization => '{VV}', id => test.request_id('radar'));
 select is(polarisation, '{VV}', 'a request takes the same spellings') from imaging.request;
 select imaging.apply_route(id, test.strip(50, 51), core.now(), core.now(), polarization => 'VV',
   resolution_range => range, resolution_azimuth => azimuth)
-from (values ('one', 1, null), ('coarse', null, 9), ('both', 1, 5)) r (id, range, azimuth);
-select is(test.matches('radar'), '{one AWAITING_VALUES 0,coarse REFUSED 0,both CREDITED 50}',
-  'a radar''s resolution needs both its values');
+from (values ('one', 1, null), ('coarse', null, 9), ('zeros', 0, 0), ('both', 1, 5)) r (id, range, azimuth);
+select is(test.matches('radar'), '{one AWAITING_VALUES 0,coarse REFUSED 0,zeros AWAITING_VALUES 0,both CREDITED 50}',
+  'a radar''s resolution needs both its values, and 0 is none');
 select alike(test.imaging_refusal($$select imaging.apply_route('r', test.strip(0, 1), core.now(), core.now(),
   polarisation => 'VV', polarization => 'HH')$$), 'polarisation: % differ', 'two spellings must agree');
 
