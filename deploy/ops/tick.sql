@@ -29,7 +29,8 @@ begin
 end $$;
 
 create or replace function ops.run_step(p_step ops.step) returns boolean
-language plpgsql security definer set search_path = pg_catalog, pg_temp set lock_timeout = '5s' as $$
+language plpgsql security definer set search_path = pg_catalog, pg_temp set lock_timeout = '5s'
+set enable_seqscan = off set jit = off as $$
 declare
   v_batch constant integer := 1000;
   v_done  integer := 0;

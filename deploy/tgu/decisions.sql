@@ -134,7 +134,7 @@ comment on function tgu.take_decisions is 'Applies a batch. Decisions made by ha
 
 create or replace function tgu.apply_decisions(p_decisions jsonb)
 returns table (item integer, outcome text, error_class text, cause text)
-language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+language plpgsql security definer set search_path = pg_catalog, pg_temp set enable_seqscan = off set jit = off as $$
 declare
   -- current_user would name the owner here.
   v_caller constant name := coalesce(nullif(current_setting('role'), 'none'), session_user);

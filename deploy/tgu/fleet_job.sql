@@ -67,7 +67,7 @@ return array(
 
 create or replace function tgu.fleet_inputs(spacecraft_ids text[] default null, trial jsonb default null)
 returns setof tgu.planning_input
-language plpgsql stable security definer set search_path = pg_catalog, pg_temp set jit = off as $$
+language plpgsql stable security definer set search_path = pg_catalog, pg_temp set jit = off set enable_seqscan = off as $$
 declare
   v_ids      constant text[] := array(
     select c.spacecraft_id from tgu.spacecraft_snapshot c

@@ -23,8 +23,7 @@ begin
     update tgu.planned_plan p
     set status = case p_status when 'STARTED' then 'WAITING_DECISION' else 'START_AMBIGUOUS' end::tgu.plan_status,
         cause = p_cause, updated_at = v_now
-    from advanced
-    where p.plan_id = advanced.plan_id;
+    where p.plan_id = any (array(select a.plan_id from advanced a));
 
     if p_status = 'AMBIGUOUS' then
       perform core.wake('LOOKUP');
