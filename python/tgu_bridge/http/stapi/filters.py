@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 from tgu_bridge.http.stapi.products import CHANNELS, Queryable
 from tgu_bridge.wire.text import shown
@@ -58,9 +58,13 @@ def _comparisons(cql2: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
             raise ValueError(f"has more than the limit of {MAX_TERMS} terms")
 
 
+def is_number(value: object) -> TypeGuard[float]:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= sys.float_info.max
+
+
 def _bound(queryable: Queryable, op: str, value: object) -> float | None:
     """The inclusive bound, or None for one on the other side that excludes nothing."""
-    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) <= sys.float_info.max:
+    if not is_number(value):
         raise ValueError(f"{queryable.name} must be compared with a number, not {shown(value)}")
     match queryable.op, op:
         case ("<=", "<=") | (">=", ">="):

@@ -13,7 +13,7 @@ from psycopg.types.json import Jsonb
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, HttpUrl
 from stapi_pydantic import OrderParameters
 
-from tgu_bridge.http.stapi.filters import read_limits
+from tgu_bridge.http.stapi.filters import is_number, read_limits
 from tgu_bridge.http.stapi.products import Offer
 from tgu_bridge.wire.models import CleanText, ValidityTime, WireTime
 from tgu_bridge.wire.shapes import geometry_text
@@ -36,8 +36,8 @@ def _split_interval(text: object) -> list[str]:
 
 def _check_point(shape: dict[str, Any]) -> dict[str, Any]:
     match shape:
-        case {"type": "Point", "coordinates": [int() | float() as x, int() | float() as y, *_]} if (
-            abs(x) <= 180 and abs(y) <= 90 and "crs" not in shape
+        case {"type": "Point", "coordinates": [x, y, *_]} if (
+            is_number(x) and is_number(y) and abs(x) <= 180 and abs(y) <= 90 and "crs" not in shape
         ):
             pass
         case {"type": "Point"}:

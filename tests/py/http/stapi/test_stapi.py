@@ -262,6 +262,7 @@ def test_pages_of_large_areas_end_early(api, db):
         ({"datetime": "2026-03-01T00:00:00Z/.."}, "datetime"),
         ({"datetime": "2026-03-02T00:00:00Z/2026-03-01T00:00:00Z"}, "datetime.end"),
         ({"geometry": {"type": "Point", "coordinates": [48, 111]}}, "geometry"),
+        ({"geometry": {"type": "Point", "coordinates": [True, 1]}}, "geometry"),
         ({"geometry": {"type": "LineString", "coordinates": [[0, 0], [1, 1]]}}, "geometry"),
     ],
 )
