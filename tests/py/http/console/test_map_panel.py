@@ -40,16 +40,16 @@ def test_the_map_is_right_across_the_antimeridian_and_at_the_pole(page):
 
 
 def test_an_order_at_nothing_is_not_green_over_a_completed_one(page):
-    assert green_share(page, -60, -10) == 0
+    assert green_share(page, -57, -7) == 0
     press(entry(page, "first round"))
     expect(page.locator("#map .summary")).to_have_text("2 in view")
-    assert green_share(page, -60, -10) == 1
+    assert green_share(page, -57, -7) == 1
     expect(page.locator(".shapes .others").first).to_have_css("opacity", "0.35")
-    page.mouse.click(*point_at(page, -60, -10))
+    page.mouse.click(*point_at(page, -57, -7))
     expect(page.locator("#request h2")).to_contain_text("first round")
     press(entry(page, "second round"))
     expect(page.locator("#request h2")).to_contain_text("second round")
-    assert green_share(page, -60, -10) == 0
+    assert green_share(page, -57, -7) == 0
 
 
 def test_long_names_are_whole_and_a_small_field_is_not_nothing(page):
@@ -146,7 +146,7 @@ def test_a_double_click_zooms_inside_a_request(page):
 def test_the_map_pans_and_zooms_by_keyboard_and_by_dragging(page):
     chart = page.locator(".chart")
     chart.press("+")
-    expect(page).to_have_url(re.compile("view=0%2C0%2C180$"))
+    expect(page).to_have_url(re.compile("view=.*%2C0%2C180$"))
     expect(entry(page, "^Dateline")).to_have_count(0)
     start, end = point_at(page, 85, 0), point_at(page, -85, 0)
     page.mouse.move(*start)

@@ -49,8 +49,8 @@ function follow() {
   if (!selected()) return label.remove();
   const [west, , east, north] = selected().bbox;
   const [x, y] = view.pixel((west + east) / 2, north);
-  label.options.direction = y < 50 ? "bottom" : "top";
-  label.options.offset = [0, y < 50 ? 18 : -8];
+  label.options.direction = y < 38 ? "bottom" : "top";
+  label.options.offset = [0, y < 38 ? 18 : -8];
   label.setLatLng(map.containerPointToLatLng([x, y])).setContent(html("span", {}, nameOf(selected()))).addTo(map);
 }
 
