@@ -10,6 +10,16 @@ where p.end_time > core.now()
 comment on view tgu.covering_plan is
   'Committed plans that have not ended, and plans that can still be issued to a spacecraft that is not held.';
 
+-- The planner expects 100 rows of unnest, which would set off a second of JIT compilation even in a small fleet.
+create or replace function tgu.periods_of(p_periods tstzmultirange) returns setof tstzrange
+language plpgsql immutable parallel safe rows 1 as $$
+begin
+  if not isempty(p_periods) then
+    return query select unnest(p_periods);
+  end if;
+end $$;
+comment on function tgu.periods_of is 'As unnest, for a multirange that seldom has more than one period.';
+
 -- The limit lets ops.attention sort one day's plans rather than the whole lookahead's.
 create or replace function tgu.gaps_before(p_limit timestamptz) returns table (spacecraft_id text, during tstzrange)
 language sql stable
@@ -21,7 +31,7 @@ begin atomic
     from tgu.covering_plan p
     where p.start_time < (select p_limit)
     group by p.spacecraft_id) plans using (spacecraft_id),
-    unnest(multirange(tstzrange((select core.now()), (select p_limit))) - coalesce(plans.covered, '{}')) free,
+    tgu.periods_of(multirange(tstzrange((select core.now()), (select p_limit))) - coalesce(plans.covered, '{}')) free,
     lateral (
       select
         -- A new spacecraft's time counts from its first plan.
@@ -30,8 +40,9 @@ begin atomic
           where p.spacecraft_id = s.spacecraft_id and p.status <> 'SUPERSEDED'
           order by p.start_time limit 1) end,
         coalesce(nullif(upper(free), (select p_limit)), (
-          select min(p.start_time) from tgu.covering_plan p
-          where p.spacecraft_id = s.spacecraft_id and p.start_time >= (select p_limit))),
+          select p.start_time from tgu.covering_plan p
+          where p.spacecraft_id = s.spacecraft_id and p.start_time >= (select p_limit)
+          order by p.start_time limit 1)),
         -- A chain may stop up to two targets before the last known pass, and then later passes extend it.
         s.held_at is null and lower(free) > (select core.now()) and coalesce(
           (select v.visibility_to from tgu.spacecraft_visibility_snapshot v where v.spacecraft_id = s.spacecraft_id)
@@ -108,6 +119,6 @@ comment on column tgu.gap_causes.kpp_id is 'The station that is out, or has no a
 
 revoke all on all routines in schema tgu from public;
 grant select on tgu.covering_plan, tgu.gap_ahead, tgu.gap_causes to tgu_reader;
-grant execute on function tgu.gaps_before to tgu_reader;
+grant execute on function tgu.periods_of, tgu.gaps_before to tgu_reader;
 
 commit;
