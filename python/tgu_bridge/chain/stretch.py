@@ -114,7 +114,9 @@ class Stretch:
     def gains_to_move(self) -> dict[Link, int]:
         """What must be gained for each stored plan to give way."""
         scale = self.limits.target**2 // 36 if self.timeline.shares_antennas else 0
-        soon = self.limits.now + SOON
+        # A new spacecraft's chain is what its rebuild found left over, and the fleet job must be free to improve it.
+        is_new = self.limits.committed_end is None and not self.limits.until
+        soon = self.limits.now + (0 if is_new else SOON)
         return {link: int(scale * (GAIN_TO_MOVE_SOON if link[0][0] < soon else GAIN_TO_MOVE)) for link in self.stored}
 
     def holds_first_contact(self) -> bool:
