@@ -117,6 +117,14 @@ def test_where_antennas_are_shared_a_stored_plan_gives_way_only_to_a_real_gain(s
     assert spans(plans)[0] == (10, middle)
 
 
+@pytest.mark.parametrize(
+    ("committed_end", "middle"), [(None, 370), (Boundary(at(10), "A"), 460)], ids=["new", "flying"]
+)
+def test_the_near_plans_of_a_new_spacecraft_give_way_sooner(committed_end, middle):
+    stored = {"planned": [plan(10, 460), plan(460, 740)], "committed_end": committed_end}
+    assert spans(chain(passes(10, 370, 460, 740, 1100), Network(ONE_ANTENNA), **stored))[0] == (10, middle)
+
+
 def test_a_reopened_plan_goes_when_the_next_plan_finds_no_antenna():
     stored = {"planned": [plan(10, 100)], "reopened": plan(10, 100)}
     assert spans(chain(passes(10, 100, 460), held(), **stored)) == [(10, 100), (100, 460)]
