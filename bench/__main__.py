@@ -54,7 +54,7 @@ GOALS = {
     "growth_history": Goal(1.3, speed_up=False),
     "growth_strips": Goal(1.5, speed_up=False),
 }
-EXTRAS = ("single_signals", "chain_quality", "interfaces", "forecasts", "catalogue")
+EXTRAS = ("single_signals", "chain_quality", "interfaces", "forecasts", "catalogue", "shared_antennas")
 
 
 def show(rows: list[dict[str, Any]]) -> None:
@@ -99,8 +99,8 @@ async def run(keys: tuple[str, ...], options: Options) -> None:
 @click.argument("keys", nargs=-1, type=click.Choice([*GOALS, *EXTRAS]), metavar="[KEY]...")
 @click.option("--rounds", type=click.IntRange(1, 40), default=5, show_default=True, help="After one warm-up.")
 @click.option("--scale", type=click.FloatRange(0.01, 1), default=1.0, help="Shrink the work, for a quick trial.")
-@click.option("--elements", type=FILE, help="For catalogue and chain_quality: TLE or OMM.")
-@click.option("--stations", type=FILE, help="For catalogue and chain_quality: CSV or GeoJSON.")
+@click.option("--elements", type=FILE, help="For catalogue, chain_quality and shared_antennas: TLE or OMM.")
+@click.option("--stations", type=FILE, help="For catalogue, chain_quality and shared_antennas: CSV or GeoJSON.")
 def main(keys: tuple[str, ...], **options: Any) -> None:
     """Time tgu beside its peers on a private PostgreSQL. Run it on an idle machine."""
     exit_on_termination()
