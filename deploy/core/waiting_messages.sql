@@ -73,6 +73,10 @@ begin
   order by m.message_id
   for update;
 
+  -- A plan may be waiting for one of these to go.
+  if exists (select from core.waiting_message m where m.message_id = any (p_finished) and m.role = 'decisions') then
+    perform core.wake('ISSUE');
+  end if;
   delete from core.waiting_message m where m.message_id = any (p_finished);
   -- The pause grows with the wait, because an open transaction keeps vacuum from removing these rows' old versions.
   update core.waiting_message m set retry_at = v_now + least((v_now - m.waiting_since) / 10, '10 seconds')

@@ -6,10 +6,8 @@ language sql stable
 begin atomic
   with contact as (
     select p.plan_id, p.kpp_id, s.antennas, p.contact_start, p.contact_end + s.turnaround as free_at,
-      -- A spacecraft that was locked when the station changed keeps its plans until it is rebuilt.
+      -- A spacecraft that was locked when the station changed keeps its plans until it is free.
       p.is_planned and not exists (select from tgu.postponed_replan r where r.spacecraft_id = p.spacecraft_id)
-        and not exists (
-          select from core.job j where j.kind = 'REBUILD' and j.key = p.spacecraft_id and j.status <> 'DONE')
         as must_fit,
       -- Plans that were committed before the station changed stand, as do those accepted elsewhere or late.
       p.is_committed and p.cause not in ('ADOPTED', 'LATE_DECISION') and exists (

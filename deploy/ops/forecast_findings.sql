@@ -2,7 +2,7 @@
 begin;
 
 create or replace view ops.forecast_finding as
-select 'FAILED_JOB' as kind, 'FORECAST ' || j.key collate "default" as subject, j.requested_at as since,
+select 'FAILED_JOB' as kind, 'FORECAST ' || j.key collate "default" as subject, j.failing_since as since,
   null::timestamptz as act_by,
   format('%s: %s', case j.status when 'FAILED' then 'Gave up for now' else 'Still trying' end, j.last_error) as detail,
   format('select ops.retry_job(''FORECAST'', %L);', j.key) as remedy,

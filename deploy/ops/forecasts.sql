@@ -11,7 +11,7 @@ begin
 end $$;
 comment on function ops.drop_forecasts is 'Removes forecasts and their flags. The caller has locked their jobs.';
 
-create or replace function ops.end_forecasts(p_all boolean) returns integer
+create or replace function ops.end_forecasts(p_all boolean) returns void
 language plpgsql as $$
 declare
   v_requests uuid[];
@@ -31,7 +31,6 @@ begin
     perform pgmq.delete(core.queue_of('FORECAST'), v_messages);
     perform ops.drop_forecasts(v_requests);
   end if;
-  return coalesce(cardinality(v_requests), 0);
 end $$;
 comment on function ops.end_forecasts is 'Removes the job and the forecast of each request that needs none, or of all.';
 
@@ -126,17 +125,29 @@ end $$;
 comment on function ops.store_forecasts is
   'Finishes FORECAST jobs. Each result repeats its claim, and adds the service''s opportunities in order of start.';
 
+create or replace function ops.end_all_forecasts() returns trigger
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+begin
+  perform ops.end_forecasts(p_all => true);
+  perform core.wake('FORECAST');
+  return null;
+end $$;
+
+-- At commit, so that an uncommitted ops.forget_forecasts locks no job.
+drop trigger if exists forget_forecasts on core.operator_action;
+create constraint trigger forget_forecasts after insert on core.operator_action deferrable initially deferred
+for each row when (new.verb = 'forget_forecasts') execute function ops.end_all_forecasts();
+
 create or replace function ops.forget_forecasts() returns integer
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
-  v_forgotten constant integer := ops.end_forecasts(p_all => true);
+  v_forgotten constant integer := (select count(*) from core.job j where j.kind = 'FORECAST');
 begin
   perform core.record_action('forget_forecasts', 'FORECAST', format('%s requests', v_forgotten));
-  perform core.wake('FORECAST');
   return v_forgotten;
 end $$;
 comment on function ops.forget_forecasts is
-  'Removes every forecast. A pod with TGU_OPPORTUNITIES_URL then makes them all anew.';
+  'Removes every forecast, at commit. A pod with TGU_OPPORTUNITIES_URL then makes them all anew.';
 
 revoke all on all routines in schema ops from public;
 grant execute on function ops.claim_forecasts, ops.store_forecasts to tgu_bridge;

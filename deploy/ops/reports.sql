@@ -33,16 +33,16 @@ returns table (spacecraft_id text, outcome text, reason text)
 language sql stable
 begin atomic
   with change as (
-    select c.plan_id, c.attempt_no, c.to_status, c.changed_at, p.spacecraft_id, p.contact_start
+    select c.plan_id, c.attempt_no, c.to_status, c.changed_at, p.spacecraft_id, p.contact_start, p.status
     from tgu.status_change c join tgu.planned_plan p using (plan_id)
     where c.changed_at between lower(p_period) and upper(p_period) and p_period @> c.changed_at
       and c.to_status in ('STARTING', 'REJECTED', 'EXPIRED'))
   select c.spacecraft_id, case c.to_status when 'EXPIRED' then 'expired' else 'withdrawn' end, null
-  from change c where c.attempt_no is null
+  from change c where c.attempt_no is null and (c.to_status = 'REJECTED' or c.status = 'EXPIRED')
   union all
   select c.spacecraft_id, 'rejected', coalesce(nullif(btrim(a.decision_reason), ''), 'no reason given')
   from change c join tgu.plan_issue_attempt a using (plan_id, attempt_no)
-  where c.to_status = 'REJECTED'
+  where c.to_status = 'REJECTED' and a.status = 'REJECTED'
   union all
   -- A plan that is calculated when it is already due is late only from that moment.
   select c.spacecraft_id,
@@ -57,7 +57,8 @@ begin atomic
     where a.plan_id = c.plan_id and (a.status <> 'FAILED' or a.started_at is not null));
 end;
 comment on function ops.plan_outcomes is
-  'A row for each expiry, withdrawal, rejection and first issue. A start that the gateway refused is no issue.';
+  'A row for each expiry, withdrawal, rejection and first issue. A start that the gateway refused is no issue, '
+  'and a late acceptance undoes the expiry or rejection before it.';
 
 create or replace function ops.report(begins_at timestamptz, ends_at timestamptz default null)
 returns table (
@@ -90,13 +91,18 @@ begin
     select c.spacecraft_id, c.name, c.norad_id,
       v_period * tstzrange(c.created_at, case when not c.active then greatest(c.updated_at, c.created_at) end) as during
     from tgu.spacecraft_snapshot c
-  ), use as (
+  ), flight as (
     select m.spacecraft_id, m.name, m.norad_id, upper(m.during) - lower(m.during) as in_fleet,
-      coalesce(sum(upper(p.flown * m.during) - lower(p.flown * m.during)), '0') as covered,
+      -- A union, because a withdrawn plan may overlap the one that was accepted in its place.
+      range_agg(p.flown * m.during) as flown,
       coalesce(sum(p.begun), 0) as begun, coalesce(sum(p.held), '0') as held
     from member m left join plan p using (spacecraft_id)
     group by m.spacecraft_id, m.name, m.norad_id, m.during
     having not isempty(m.during) or count(p.held) > 0 or m.spacecraft_id in (select o.spacecraft_id from outcome o)
+  ), use as (
+    select f.spacecraft_id, f.name, f.norad_id, f.in_fleet,
+      (select coalesce(sum(upper(part) - lower(part)), '0') from unnest(f.flown) part) as covered, f.begun, f.held
+    from flight f
   ), use_in_all as (
     select u.*, u.spacecraft_id as key from use u
     union all

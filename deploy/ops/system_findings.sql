@@ -18,6 +18,9 @@ where j.last_error is not null and (j.kind in ('SYNC', 'FLEET') or j.kind <> 'PU
 
 -- Events and dead letters can come by the hundred thousand. More than 20 are counted here, not listed.
 create or replace view ops.message_finding as
+with refused as not materialized (
+  select j.key, j.last_error, j.status = 'FAILED' as gave_up from core.job j
+  where j.kind = 'PUBLISH' and j.last_error is not null)
 select 'FAILED_EVENT' as kind,
   concat(e.event_id, case when failed.streams > 20 then format(' and %s more', failed.streams - 1) end) as subject,
   e.created_at as since, null::timestamptz as act_by,
@@ -25,21 +28,24 @@ select 'FAILED_EVENT' as kind,
   case when failed.streams > 20 then remedy.for_all else format('select ops.retry_event(%s);', e.event_id) end
     as remedy, remedy.for_all as remedy_for_all
 from (values ('select ops.retry_jobs(''PUBLISH'');')) remedy (for_all),
-  (select count(*) from core.job j where j.kind = 'PUBLISH' and j.status = 'FAILED') failed (streams),
+  (select count(*) from refused j where j.gave_up) failed (streams),
   lateral (
-    select j.key, j.last_error from core.job j where j.kind = 'PUBLISH' and j.status = 'FAILED' and failed.streams > 0
+    select j.key, j.last_error from refused j where j.gave_up and failed.streams > 0
     limit case when failed.streams > 20 then 1 else 20 end) j,
   lateral (select * from core.outbox o where o.stream = j.key order by o.event_id limit 1) e
 
 union all
 select 'UNSENT_EVENTS', 'outbox', min(o.created_at), null,
-  format('Events that have waited for Kafka over 5 minutes: %s.%s', count(*), ' One refusal: ' || (
-    select j.last_error from core.job j
-    where j.kind = 'PUBLISH' and j.status <> 'FAILED' and j.last_error is not null limit 1)),
+  format('Events that have waited for Kafka over 5 minutes: %s%s.%s', count(*),
+    case when count(*) = 1000 then ' or more' end,
+    ' One refusal: ' || (select j.last_error from refused j where not j.gave_up limit 1)),
   '-- Run tgu doctor. Nothing is lost: events leave by themselves once a pod with the outbox role reaches Kafka.', null
-from core.outbox o
-where o.created_at < (select core.now() - interval '5 minutes')
-  and not exists (select from core.job j where j.kind = 'PUBLISH' and j.key = o.stream and j.status = 'FAILED')
+from (
+  select o.created_at from core.outbox o
+  where o.created_at < (select core.now() - interval '5 minutes')
+    and (select j.gave_up from refused j where j.key = o.stream) is not true
+  order by o.event_id
+  limit 1000) o
 having count(*) > 0
 
 union all
@@ -80,7 +86,8 @@ left join (
   from tgu.unapplied_acceptance u
   left join lateral (
     select c.plan_id, c.status
-    from tgu.planned_plan own, tgu.committed_during(own.spacecraft_id, own.start_time, own.end_time) c
+    from tgu.planned_plan own,
+      tgu.committed_plans_in(own.spacecraft_id, tstzrange(own.start_time, own.end_time)) c
     where own.plan_id = u.plan_id order by c.status = 'ACCEPTED' limit 1) other on true) late on late.flag_id = f.flag_id
 where f.dismissed_at is null and (not k.names_a_plan or p.is_committed);
 

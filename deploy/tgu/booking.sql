@@ -116,7 +116,7 @@ begin
   loop
     continue when not exists (select from tgu.clashing_contacts(array[v_plan.contact], array[v_plan.plan_id]));
     v_replan := v_replan || v_plan.spacecraft_id;
-    -- A locked spacecraft issues nothing until it is free and rebuilt.
+    -- A locked spacecraft issues nothing until tgu.resume_replans has brought it back here.
     if tgu.lock_free_spacecraft(array[v_plan.spacecraft_id], 1) <> '{}' then
       update tgu.planned_plan p set status = 'SUPERSEDED', cause = 'NO_ANTENNA', updated_at = core.now()
       where p.plan_id = v_plan.plan_id and p.status = 'PLANNED';
@@ -129,6 +129,25 @@ begin
 end $$;
 comment on function tgu.clear_overbooking is
   'Under tgu.lock_antennas: supersedes PLANNED plans until a station''s contacts fit. Committed plans stand.';
+
+create or replace function tgu.clear_overbooking_of(p_spacecraft_ids text[]) returns void
+language plpgsql as $$
+declare
+  v_contacts tgu.contact[];
+  v_plan_ids uuid[];
+  v_kpp_id   text;
+begin
+  select array_agg(h.contact), array_agg(h.plan_id) into v_contacts, v_plan_ids
+  from tgu.held_contact h
+  where h.spacecraft_id = any (p_spacecraft_ids) and h.start_time > core.now() and not h.is_committed;
+
+  for v_kpp_id in select distinct c.kpp_id from tgu.clashing_contacts(v_contacts, v_plan_ids) c loop
+    perform tgu.lock_antennas();
+    perform tgu.clear_overbooking(v_kpp_id);
+  end loop;
+end $$;
+comment on function tgu.clear_overbooking_of is
+  'Clears each station at which a PLANNED plan of these locked spacecraft has no antenna.';
 
 create or replace function tgu.make_room_for_plan() returns trigger
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$

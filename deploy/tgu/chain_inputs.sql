@@ -37,8 +37,10 @@ begin
   return query
   select p.* from tgu.planned_plan p
   where p.is_committed and hashtextextended(p.spacecraft_id, 0) = hashtextextended(p_spacecraft_id, 0)
-    and tstzrange(p.start_time, p.end_time) && p_during;
+    and tstzrange(p.start_time, p.end_time) && p_during and p.spacecraft_id = p_spacecraft_id
+  order by p.start_time;
 end $$;
+comment on function tgu.committed_plans_in is 'A spacecraft''s committed plans that overlap a span of time.';
 
 create or replace function tgu.holes(p_spacecraft_id text, p_vacated tstzmultirange) returns json
 language plpgsql stable as $$

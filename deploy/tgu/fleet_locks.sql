@@ -58,6 +58,8 @@ begin
   if v_free is not null then
     perform tgu.review_committed_plans(v_free);
     perform tgu.replan(v_free, v_reason);
+    -- Not left to the rebuild, because plans are issued without one that fails.
+    perform tgu.clear_overbooking_of(v_free);
     perform core.wake('ISSUE');
   end if;
 end $$;

@@ -17,6 +17,11 @@ select p.spacecraft_id, p.plan_id, p.start_time, p.contact_start,
     when not r.issuing_enabled then 'issuing off'
     when s.held_at is not null then 'held'
     when s.active_attempt_id is not null then 'open attempt'
+    -- A late acceptance that has met a lock may say that the spacecraft has this plan, or another in its place.
+    when p.spacecraft_id in (
+      select (
+        select a.spacecraft_id from tgu.plan_issue_attempt a where a.attempt_id = m.order_key::uuid and not a.is_open)
+      from core.waiting_message m where m.role = 'decisions') then 'decision'
     when (select j.msg_id is not null and j.last_error is null
           from core.job j where j.kind = 'REBUILD' and j.key = p.spacecraft_id) then 'rebuild'
     when exists (select from tgu.postponed_replan w where w.spacecraft_id = p.spacecraft_id) then 'rebuild'

@@ -6,19 +6,6 @@ language sql immutable parallel safe
 return (p_attempt).status = 'FAILED' or (p_attempt).status = 'REJECTED' and (p_attempt).cause = 'OPERATOR';
 comment on function tgu.was_given_up is 'Whether an attempt was closed as not accepted, and not by its own decision.';
 
-create or replace function tgu.committed_during(p_spacecraft_id text, p_start timestamptz, p_end timestamptz)
-returns setof tgu.planned_plan
-language plpgsql stable as $$
-begin
-  -- In the terms of committed_plans_never_overlap, whose index then serves.
-  return query
-  select * from tgu.planned_plan p
-  where p.is_committed and hashtextextended(p.spacecraft_id, 0) = hashtextextended(p_spacecraft_id, 0)
-    and tstzrange(p.start_time, p.end_time) && tstzrange(p_start, p_end) and p.spacecraft_id = p_spacecraft_id
-  order by p.start_time;
-end $$;
-comment on function tgu.committed_during is 'A spacecraft''s committed plans that overlap a span of time.';
-
 create or replace function tgu.plan_around(p_plan tgu.planned_plan) returns void
 language plpgsql as $$
 begin
@@ -67,7 +54,7 @@ language plpgsql as $$
 begin
   perform from tgu.plan_issue_attempt a join tgu.planned_plan p using (plan_id)
   where a.attempt_id = p_settlement.attempt_id and tgu.was_given_up(a) and p.status <> 'REJECTED'
-    and not exists (select from tgu.committed_during(p.spacecraft_id, p.start_time, p.end_time));
+    and not exists (select from tgu.committed_plans_in(p.spacecraft_id, tstzrange(p.start_time, p.end_time)));
   if not found then
     return false;
   end if;

@@ -82,17 +82,17 @@ end $$;
 comment on function tgu.doubt_reply is
   'Takes every reply, with its shortfall if any. True if it must not be believed, and is now shown as suspect.';
 
-create or replace function tgu.mark_confirmed(p_first_id bigint, p_last_id bigint, p_with_fleet boolean) returns integer
-language plpgsql as $$
+create or replace function tgu.mark_confirmed() returns trigger
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
   v_sources text[];
 begin
+  delete from tgu.pending_confirmation c where c.confirmation_id = new.confirmation_id;
   with confirmed as (
     update tgu.suspect_reply r set confirmed_at = core.now()
     where r.reply_id in (
       select s.reply_id from tgu.suspect_reply s
-      where s.reply_id between p_first_id and p_last_id and s.confirmed_at is null
-        and (p_with_fleet or s.spacecraft_id is not null)
+      where s.reply_id = any (new.reply_ids)
       order by s.spacecraft_id collate "C"
       for update)
     returning r.spacecraft_id)
@@ -102,9 +102,14 @@ begin
     perform core.run_now('SYNC', '{fleet}', 'CONFIRMED');
   end if;
   perform core.run_now('REFRESH', array_remove(v_sources, null), 'CONFIRMED');
-  return cardinality(v_sources);
+  return null;
 end $$;
-comment on function tgu.mark_confirmed is 'Confirms these suspect replies, asks for each again, and returns how many.';
+comment on function tgu.mark_confirmed is 'Marks the confirmed replies that are still there, and asks for each again.';
+
+-- At commit, so that an uncommitted confirmation keeps no later reply from being stored.
+drop trigger if exists mark_at_commit on tgu.pending_confirmation;
+create constraint trigger mark_at_commit after insert on tgu.pending_confirmation deferrable initially deferred
+for each row execute function tgu.mark_confirmed();
 
 create or replace function tgu.confirm_reply(reply_id bigint, note text) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -113,12 +118,13 @@ declare
   v_reply tgu.suspect_reply;
 begin
   select * into v_reply from tgu.suspect_reply r where r.reply_id = reply_id;
-  if tgu.mark_confirmed(reply_id, reply_id, true) = 0 then
+  if not found or v_reply.confirmed_at is not null then
     perform core.refuse(case when v_reply.confirmed_at is null then 'TG404' else 'TG409' end,
       format('there is no unconfirmed suspect reply %s', quote_nullable(reply_id)),
       'It is confirmed already, or another reply has come since. See ops.attention.', 'reply_id');
   end if;
   perform core.record_override('confirm_reply', coalesce(v_reply.spacecraft_id, 'fleet'), note);
+  insert into tgu.pending_confirmation (reply_ids) values (array[reply_id]);
 end $$;
 comment on function tgu.confirm_reply is
   'Says that a suspect reply is true. Its service is asked again now, and believed unless it then gives still less.';
@@ -126,13 +132,17 @@ comment on function tgu.confirm_reply is
 create or replace function tgu.confirm_passes(up_to_id bigint, note text) returns integer
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
-  v_confirmed constant integer := tgu.mark_confirmed(0, up_to_id, false);
+  v_reply_ids constant bigint[] := array(
+    select r.reply_id from tgu.suspect_reply r
+    where r.reply_id <= up_to_id and r.spacecraft_id is not null and r.confirmed_at is null);
+  v_confirmed constant integer := cardinality(v_reply_ids);
 begin
   if v_confirmed = 0 then
     perform core.refuse('TG409', format('no reply of ballistics up to %s is suspect', quote_nullable(up_to_id)),
       'See ops.attention.', 'up_to_id');
   end if;
   perform core.record_override('confirm_passes', format('%s replies up to %s', v_confirmed, up_to_id), note);
+  insert into tgu.pending_confirmation (reply_ids) values (v_reply_ids);
   return v_confirmed;
 end $$;
 comment on function tgu.confirm_passes is

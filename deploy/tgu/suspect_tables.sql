@@ -20,6 +20,13 @@ comment on column tgu.suspect_reply.absent_ids is 'The active spacecraft that NS
 comment on column tgu.suspect_reply.pass_starts is 'The passes that ballistics gave.';
 comment on column tgu.suspect_reply.confirmed_at is 'When an operator said that it is true. The next one like it is believed.';
 
-grant select on tgu.suspect_reply to tgu_reader;
+create table tgu.pending_confirmation (
+  confirmation_id bigint generated always as identity primary key,
+  reply_ids       bigint[] not null
+);
+comment on table tgu.pending_confirmation is
+  'Suspect replies that this transaction has confirmed. They are marked when it commits, and the row goes.';
+
+grant select on tgu.suspect_reply, tgu.pending_confirmation to tgu_reader;
 
 commit;

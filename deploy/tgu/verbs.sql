@@ -97,7 +97,9 @@ begin
   perform core.record_override('record_acceptance', attempt_id::text, note);
 
   select * into v_plan from tgu.planned_plan p where p.plan_id = v_attempt.plan_id;
-  for v_other in select * from tgu.committed_during(v_plan.spacecraft_id, v_plan.start_time, v_plan.end_time) loop
+  for v_other in
+    select * from tgu.committed_plans_in(v_plan.spacecraft_id, tstzrange(v_plan.start_time, v_plan.end_time))
+  loop
     if v_other.status <> 'ACCEPTED' then
       perform core.refuse('TG409', format('plan %s is %s at the same time', v_other.plan_id, v_other.status),
         'Wait for its decision, or settle its attempt with tgu.resolve_attempt.');
@@ -145,7 +147,7 @@ begin
       'See tgu.planned_plan.', 'plan_id');
   end if;
 
-  select * into v_other from tgu.committed_during(spacecraft_id, start_time, end_time);
+  select * into v_other from tgu.committed_plans_in(spacecraft_id, tstzrange(start_time, end_time));
   if found then
     perform core.refuse('TG409', format('plan %s overlaps plan %s, which is %s', plan_id, v_other.plan_id,
       v_other.status), 'Withdraw that plan, or settle its attempt, if it will not be flown. See tgu.schedule.');

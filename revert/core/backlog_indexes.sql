@@ -1,5 +1,6 @@
 begin;
 
+drop index core.job_failing;
 drop index core.dead_letter_open;
 drop index core.outbox_by_topic;
 

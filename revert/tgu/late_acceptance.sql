@@ -2,6 +2,6 @@ begin;
 
 drop view tgu.unapplied_acceptance;
 drop function tgu.retry_late_acceptances, tgu.apply_late_acceptance, tgu.accept_closed_attempt, tgu.plan_around,
-  tgu.committed_during, tgu.was_given_up;
+  tgu.was_given_up;
 
 commit;

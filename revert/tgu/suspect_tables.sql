@@ -1,5 +1,5 @@
 begin;
 
-drop table tgu.suspect_reply;
+drop table tgu.pending_confirmation, tgu.suspect_reply;
 
 commit;

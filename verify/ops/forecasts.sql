@@ -1,2 +1,2 @@
 select 'ops.claim_forecasts(text, integer)'::regprocedure, 'ops.store_forecasts(jsonb)'::regprocedure,
-  'ops.forget_forecasts()'::regprocedure;
+  'ops.end_all_forecasts()'::regprocedure, 'ops.forget_forecasts()'::regprocedure;

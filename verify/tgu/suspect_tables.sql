@@ -1,1 +1,1 @@
-select 'tgu.suspect_reply'::regclass;
+select 'tgu.suspect_reply'::regclass, 'tgu.pending_confirmation'::regclass;

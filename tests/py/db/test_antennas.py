@@ -122,6 +122,20 @@ def test_a_locked_spacecraft_gives_up_its_antenna_once_it_is_free(db):
     assert dict(db.rows(PEAKS)) == {"A": 1, "B": 1}
 
 
+def test_a_locked_spacecraft_gives_up_its_antenna_even_if_its_rebuild_fails(db):
+    planned_fleet(db, size=2)
+    db.run("update tgu.settings set notification_before_start = '12h'")
+    operator = uncommitted(db, "select tgu.lock_spacecraft('{1,2}')")
+    db.run("select tgu.set_station(id, 1) from unnest('{A,B}'::text[]) id")
+    operator.rollback()
+
+    db.run("select tgu.resume_replans()")
+    db.run("select test.fail_all('REBUILD', 'broken')")
+    assert db.value("select test.issue()")
+
+    assert max(dict(db.rows(PEAKS)).values()) == 1
+
+
 def test_the_fleet_job_does_not_wait_for_a_spacecraft_that_is_locked_during_its_run(db):
     db.run("select test.two_on_one_antenna()")
     [claim] = db.rows("select * from tgu.claim_fleet('pod', 1)")

@@ -50,6 +50,9 @@ VERBS = [
     "select ops.run_step(step) from unnest(enum_range(null::ops.step)) step",
     """select count(*) from tgu.apply_signals('[{"spacecraft_id": "90003"}, {"spacecraft_id": "x", "norad_id": 5}]')""",
     f"select {ORDER.format(box(50), '1 day', 'new')}",
+    f"""select imaging.import_requests('[{{"label": "1", "name": "imported", "area": "{box(40)}"}}]',
+        jsonb_build_object('begins_at', core.now(), 'ends_at', core.now() + '1 day', 'survey_type', 'OPTICS',
+          'importance', 1, 'coverage_required_percent', 100))""",
     f"select imaging.change_request({REQUEST.format('changed')}, importance => 2)",
     f"select imaging.delete_request({REQUEST.format('deleted')})",
     f"select imaging.apply_route('by hand', '{box(60)}', core.now(), core.now())",
@@ -132,7 +135,14 @@ def test_with_every_verb_left_uncommitted_the_rest_goes_on_and_nothing_is_lost(d
         assert system.breaches() == []
 
 
-@pytest.mark.parametrize("verb", ["tgu.resolve_attempt(%(id)s, 'REJECTED', 'x')", "test.decide(%(id)s, 'REJECTED')"])
+@pytest.mark.parametrize(
+    "verb",
+    [
+        "tgu.resolve_attempt(%(id)s, 'REJECTED', 'x')",
+        "test.decide(%(id)s, 'REJECTED')",
+        "test.decide(%(id)s, 'REJECTED'), tgu.record_acceptance(%(id)s, 'x')",
+    ],
+)
 def test_an_uncommitted_decision_locks_only_its_spacecraft_and_its_rebuild(db, verb):
     db.run("select test.planned_fleet(1, 2), tgu.set_station('A', 5)")
     db.run("select test.rebuild('1h', '7h', '13h', '19h')")
@@ -155,6 +165,76 @@ def test_a_change_that_commits_beside_a_locked_spacecraft_reaches_it_before_its_
 
     assert db.column("select spacecraft_id from tgu.claim_due_plans('pod', 9)") == ["2"]
     assert db.column("select key from tgu.claim_rebuilds('pod', 9)") == ["1"]
+
+
+def left_open(db, statement):
+    """Runs it as an operator who does not commit. From here on, waiting for a lock is an error."""
+    session = db.connect("tgu_operator")
+    session.execute(statement)
+    db.run("set lock_timeout = '2s'")
+    return session
+
+
+def test_an_uncommitted_enable_issuing_issues_nothing_and_stops_no_planning(db):
+    db.run("update tgu.settings set issuing_enabled = false")
+    operator = left_open(db, "select ops.enable_issuing('x')")
+
+    db.run("select test.planned_fleet(), test.tick()")
+    assert db.value("select test.issue()") is None
+    operator.commit()
+    assert db.value("select test.issue()")
+
+
+def test_an_uncommitted_confirmation_stops_no_sync_and_covers_no_shorter_list(db):
+    db.run("select test.planned_fleet(1, 2, 3, 4, 5, 6), test.sync(1, 2, 3)")
+    operator = left_open(db, "select tgu.confirm_reply(reply_id, 'x') from tgu.suspect_reply")
+
+    db.run("select test.sync(1, 7)")
+    operator.commit()
+    db.run("select test.sync(1, 7)")
+
+    assert db.value("select count(*) from tgu.spacecraft_snapshot where active") == 7
+
+
+def test_an_uncommitted_confirmation_stops_no_refresh(db):
+    db.run("select test.planned_fleet(1, 2), ops.refresh_fleet(), test.refresh('1h')")
+    operator = left_open(db, "select tgu.confirm_passes(max(reply_id), 'x') from tgu.suspect_reply")
+
+    db.run("select test.act_at_once(), test.refetch('{1h,7h,13h,20h}', '1')")
+    operator.commit()
+    db.run("select test.refresh('1h')")
+
+    passes = "select cardinality(pass_starts) from tgu.spacecraft_visibility_snapshot order by spacecraft_id"
+    assert db.column(passes) == [4, 1]
+
+
+def test_an_uncommitted_forget_forecasts_stops_no_forecast(db):
+    db.run("select sandbox.set_clock(test.at('0h')), test.order('old'), test.forecast()")
+    operator = left_open(db, "select ops.forget_forecasts()")
+
+    db.run("select sandbox.set_clock(test.at('1h')), test.order('new')")
+    assert db.value("select test.forecast()") == 2
+    operator.commit()
+    assert db.rows("table imaging.forecast") == []
+
+
+def test_a_plan_is_not_sent_again_while_its_acceptance_waits_for_a_lock(db):
+    db.run("select test.planned_fleet(1, 2)")
+    attempt = db.value("select test.issue('UNAVAILABLE')")
+    operator = left_open(db, f"select tgu.resolve_attempt('{attempt}', 'NOT_STARTED', 'x')")
+    db.run("select core.store_waiting_messages('decisions', 't', '{0}', '{0}', '{null}', '{x}', %s)", [str(attempt)])
+    operator.commit()
+    db.run("select tgu.resolve_attempt(active_attempt_id, 'NOT_STARTED', 'x') from test.state('2')")
+    db.run("select test.rebuild('1h', '7h', '13h', '19h'), sandbox.set_clock(test.at('10 min'))")
+
+    assert db.column("select spacecraft_id from tgu.claim_due_plans('pod', 9)") == ["2"]
+    assert db.value("select waits_for from tgu.next_issue where spacecraft_id = '1'") == "decision"
+
+    # If it turns out to be a rejection, only its going can wake the issuer.
+    db.run("listen tgu_work")
+    db.run("select core.settle_waiting_messages(array_agg(message_id), '{}') from core.waiting_message")
+    assert [notice.payload for notice in db.connection.notifies(timeout=5, stop_after=1)] == ["ISSUE"]
+    assert db.column("select spacecraft_id from tgu.claim_due_plans('pod', 9)") == ["1"]
 
 
 def test_a_locked_job_hides_none_behind_it_and_a_request_for_it_is_not_lost(db):
