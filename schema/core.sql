@@ -100,6 +100,7 @@ create table core.job (
   constraint live_job_has_a_message CHECK ((status = ANY (ARRAY['PENDING'::core.job_status, 'RUNNING'::core.job_status])) = (msg_id IS NOT NULL)),
   constraint running_job_has_a_lease CHECK ((status = 'RUNNING'::core.job_status) = (lease IS NOT NULL))
 ) with (fillfactor=40, autovacuum_vacuum_scale_factor=0.05);
+CREATE INDEX job_failing ON core.job USING btree (kind, key) WHERE last_error IS NOT NULL;
 comment on table core.job is
   'One row per kind and key, however many signals arrive. Its pgmq message says when it may run.';
 comment on column core.job.reason is
@@ -125,6 +126,7 @@ create table core.operator_action (
   constraint operator_action_pkey PRIMARY KEY (action_id)
 );
 CREATE INDEX operator_action_subject_idx ON core.operator_action USING btree (subject);
+CREATE CONSTRAINT TRIGGER forget_forecasts AFTER INSERT ON core.operator_action DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (new.verb = 'forget_forecasts'::text) EXECUTE FUNCTION ops.end_all_forecasts();
 comment on table core.operator_action is
   'Every operator verb and change of a setting, with who called it. Never pruned.';
 

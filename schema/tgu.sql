@@ -178,6 +178,15 @@ create table tgu.closed_claim (
 comment on table tgu.closed_claim is
   'Claims that got no reply, and that their pod has asked after. One that a proxy delivers later opens no attempt.';
 
+create table tgu.pending_confirmation (
+  confirmation_id bigint not null generated always as identity,
+  reply_ids bigint[] not null,
+  constraint pending_confirmation_pkey PRIMARY KEY (confirmation_id)
+);
+CREATE CONSTRAINT TRIGGER mark_at_commit AFTER INSERT ON tgu.pending_confirmation DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION tgu.mark_confirmed();
+comment on table tgu.pending_confirmation is
+  'Suspect replies that this transaction has confirmed. They are marked when it commits, and the row goes.';
+
 create table tgu.plan_issue_attempt (
   attempt_id uuid not null default core.new_id(),
   plan_id uuid not null,
