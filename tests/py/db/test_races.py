@@ -161,7 +161,7 @@ def test_the_tick_passes_over_a_spacecraft_whose_decision_is_being_applied(db):
 def test_a_decision_waits_for_the_tick_and_sees_what_it_did(db, timeout, outcome):
     attempt = db.value("select test.issue(null)")
     db.run(f"update tgu.settings set decision_timeout = {timeout}; select sandbox.set_clock(test.at('2h'))")
-    assert race(db, "select test.tick(); select test.tick()", decide(attempt, "ACCEPTED")) == outcome
+    assert race(db, "select test.tick(); select test.tick()", decide(attempt, "REJECTED")) == outcome
 
 
 def test_a_decision_that_meets_the_pruning_of_its_plan_is_answered(db):
@@ -203,7 +203,7 @@ def test_a_hold_that_is_being_set_lets_no_plan_slip_out(db):
 
 def test_adoption_waits_for_a_claim_and_is_then_refused(db):
     adopt = "select tgu.adopt_plan(gen_random_uuid(), '1', test.at('1h'), test.at('7h'), 'A', 'cut-over')"
-    with pytest.raises(psycopg.Error, match="is open"):
+    with pytest.raises(psycopg.Error, match=r"overlaps plan .* which is ISSUING"):
         race(db, CLAIM, adopt)
 
 

@@ -40,6 +40,12 @@ def system(running):
     assert SECRET not in pod.log.read_text() + str(running.db.column("select last_error from core.job"))
 
 
+@pytest.fixture
+def no_passes_held(system):
+    """Beside days of passes, a reply with one or two would seem cut off."""
+    system.db.run("delete from tgu.spacecraft_visibility_snapshot where spacecraft_id = '90001'")
+
+
 def ended(system, kind, key):
     wait_until(lambda: system.job(kind, key).status in ("DONE", "FAILED"), f"{kind} {key}", BEFORE_THE_POLL)
     return system.job(kind, key)
@@ -80,6 +86,7 @@ def test_the_fleet_comes_from_nsi_and_each_active_spacecraft_is_refreshed(system
     assert fleet == [("90001", "OPTIC-1", True), ("90002", "OPTIC-2", True), ("90003", "RADAR-3", True)]
 
 
+@pytest.mark.usefixtures("no_passes_held")
 def test_the_payload_is_stored_byte_for_byte_with_its_hash(system):
     body = (
         '\ufeff[ {"endTime" : "2026-03-01 01:10:00",\r\n\t"stationId":7.0, "startTime":1772326800.000,'
@@ -94,6 +101,7 @@ def test_the_payload_is_stored_byte_for_byte_with_its_hash(system):
     assert (stored.pass_kpp_ids, stored.pass_starts) == (["7"], [at(1)])
 
 
+@pytest.mark.usefixtures("no_passes_held")
 def test_only_a_changed_payload_queues_a_rebuild(system):
     refresh(system, [a_pass("01:00", "01:10")])
     system.db.run("select test.rebuild('1h')")
@@ -105,6 +113,7 @@ def test_only_a_changed_payload_queues_a_rebuild(system):
     assert system.job("REBUILD", 90001).status == "PENDING"
 
 
+@pytest.mark.usefixtures("no_passes_held")
 def test_unsorted_duplicated_overlapping_and_empty_passes_are_tidied(system):
     late, early = a_pass("09:00", "09:10"), a_pass("01:00", "01:10")
 
@@ -114,6 +123,7 @@ def test_unsorted_duplicated_overlapping_and_empty_passes_are_tidied(system):
     assert (stored.pass_starts, stored.pass_ends) == ([at(1), at(9)], [at(1, 20), at(9, 10)])
 
 
+@pytest.mark.usefixtures("no_passes_held")
 def test_jackson_arrays_are_read_and_the_last_nanosecond_stays_in_its_day(system):
     first = {"stationId": 1, "startTime": [2026, 3, 1, 9, 30], "endTime": [2026, 3, 1, 23, 59, 59, 999_999_999]}
 
