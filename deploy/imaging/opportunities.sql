@@ -4,9 +4,16 @@ call imaging.find_postgis();
 
 create or replace view imaging.forecast_need as
 select r.request_id, r.survey_type, r.max_roll_angle, r.min_sun_angle, r.resolution, r.remaining_km2,
-  greatest(r.begins_at, date_trunc('second', (select core.now()))) as time_start,
+  greatest(r.begins_at, date_trunc('second', case
+    when exists (select from imaging.forecast f where f.request_id = r.request_id) then (select core.now())
+    -- The request may have been imaged already, with the passport still on its way. A search spans 62 days at most.
+    else greatest(r.created_at, (
+      select core.now() - least(s.passport_delay, interval '61 days' - s.forecast_horizon) from imaging.settings s))
+  end)) as time_start,
   least(r.ends_at, date_trunc('second', (select core.now() + s.forecast_horizon from imaging.settings s))) as time_stop,
-  hash_record_extended(row(r.begins_at, r.ends_at, r.max_roll_angle, r.min_sun_angle, r.resolution), 0) as limits_hash
+  hash_record_extended(row(
+    r.begins_at, r.ends_at, r.coverage_required_percent, r.max_roll_angle, r.min_sun_angle, r.resolution
+  ), 0) as limits_hash
 from imaging.request r
 where r.status <= 'ACTIVE' and not r.released and r.ends_at > (select core.now())
   and r.begins_at < (select date_trunc('second', core.now() + s.forecast_horizon) from imaging.settings s);
@@ -84,8 +91,8 @@ end $$;
 comment on function imaging.wake_forecasts is 'Spares a new or changed request the wait for a pod''s next poll.';
 
 create or replace trigger wake_forecasts
-after insert or update of ends_at, max_roll_angle, min_sun_angle, resolution on imaging.request
-for each statement execute function imaging.wake_forecasts();
+after insert or update of ends_at, coverage_required_percent, max_roll_angle, min_sun_angle, resolution
+on imaging.request for each statement execute function imaging.wake_forecasts();
 
 revoke all on all routines in schema imaging from public;
 grant select on imaging.opportunity, imaging.current_forecast, imaging.forecast_need to tgu_reader;

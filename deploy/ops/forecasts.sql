@@ -59,8 +59,9 @@ begin
     left join core.job j on j.kind = 'FORECAST' and j.key = n.request_id::text collate "C"
     where (j.key is null or j.status = 'DONE' or j.status = 'FAILED' and j.updated_at <= v_now - v_interval)
       and (f.made_at is null or f.made_at <= v_now - v_interval
-        -- Routes may arrive every second.
-        or f.remaining_km2 <> n.remaining_km2 and f.made_at <= v_now - interval '1 minute')
+        -- Its area has changed or its list is used up. The pause is because routes may arrive every second.
+        or (f.remaining_km2 <> n.remaining_km2 or f.known_until <= v_now)
+          and f.made_at <= v_now - interval '1 minute')
     -- A few seconds' work at a time, so that a new request never waits behind a whole refresh.
     order by f.made_at nulls first
     limit 1000), 'DUE');

@@ -1,5 +1,5 @@
 begin;
-select plan(8);
+select plan(9);
 
 select test.planned_fleet(), test.calmly_at('0h'), test.order('before the issue'), test.issue();
 select test.calmly_at('1 min'), test.order('after the issue'), test.order('outlasts the horizon', '30 days');
@@ -19,6 +19,11 @@ select ok(test.is_unmeetable('before the issue'), 'but no longer');
 select test.calmly_at('17h'), test.forecast(test.opportunity('30h', 30), test.opportunity('40h', 40));
 select results_eq($$select attainable_percent, test.is_unmeetable(name) from ops.outlook where name like 'before%'$$,
   'values (76.0, true)', 'shares add up, each with its margin');
+
+select imaging.change_request(test.request_id('before the issue'), coverage_required_percent => 70);
+select test.forecast(test.opportunity('30h', 30), test.opportunity('40h', 40));
+select ok(not test.is_unmeetable('before the issue'), 'a lower percent clears the flag at once');
+select imaging.change_request(test.request_id('before the issue'), coverage_required_percent => 100);
 
 update imaging.settings set max_opportunities = 2;
 select test.calmly_at('18h'), test.forecast(test.opportunity('30h', 30), test.opportunity('40h', 40));
