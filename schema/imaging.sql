@@ -156,7 +156,7 @@ CREATE INDEX request_by_status ON imaging.request USING btree (status, created_a
 CREATE INDEX request_live ON imaging.request USING btree (status, ends_at) WHERE NOT released;
 CREATE INDEX request_newest ON imaging.request USING btree (created_at, request_id);
 CREATE INDEX request_waiting ON imaging.request USING btree (begins_at) WHERE status = 'ACCEPTED'::imaging.request_status;
-CREATE TRIGGER wake_forecasts AFTER INSERT OR UPDATE OF ends_at, max_roll_angle, min_sun_angle, resolution ON imaging.request FOR EACH STATEMENT EXECUTE FUNCTION imaging.wake_forecasts();
+CREATE TRIGGER wake_forecasts AFTER INSERT OR UPDATE OF ends_at, coverage_required_percent, max_roll_angle, min_sun_angle, resolution ON imaging.request FOR EACH STATEMENT EXECUTE FUNCTION imaging.wake_forecasts();
 comment on table imaging.request is
   'An order to image an area within a window. Never pruned. See imaging.progress.';
 comment on column imaging.request.importance is

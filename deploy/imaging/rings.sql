@@ -153,7 +153,9 @@ begin
   elsif v_width > 60 then
     v_doubtful := exists (select from imaging.edges_of(p_short_way) e where abs(e.x1 - e.x0) > 60);
   else
-    v_doubtful := v_height > least(45, 5 * v_width + 1);
+    -- A box that ends at a pole is as likely the cap as a wedge of it.
+    v_doubtful := v_height > least(45, 5 * v_width + 1)
+      or (imaging.is_box(p_ring) and greatest(-st_ymin(p_ring), st_ymax(p_ring)) = 90);
   end if;
 
   if v_doubtful and (st_isvaliddetail(st_makepolygon(p_ring))).valid then

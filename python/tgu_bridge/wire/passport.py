@@ -1,10 +1,22 @@
 """The route passport. Field names are those of the SQL type that receives it, where its values are checked."""
 
-from pydantic import Field, model_validator
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, model_validator
 
 from tgu_bridge.wire.models import CleanText, WireId, WireModel, WireTime
 from tgu_bridge.wire.polarisation import Polarisation
 from tgu_bridge.wire.shapes import GeometryText
+
+
+def _refuse_flag(value: object) -> object:
+    """pydantic would read `"cloudCover": true` as 1%."""
+    if isinstance(value, bool):
+        raise ValueError("expected a number")
+    return value
+
+
+Measured = Annotated[float, BeforeValidator(_refuse_flag)]
 
 
 class RoutePassport(WireModel):
@@ -19,11 +31,11 @@ class RoutePassport(WireModel):
     polarisation: Polarisation | None = None
     polarization: Polarisation | None = None
     interferometry: bool | None = None
-    resolution_range: float | None = None
-    resolution_azimuth: float | None = None
-    roll_angle: float | None = None
-    sun_angle: float | None = None
-    cloud_cover: float | None = None
+    resolution_range: Measured | None = None
+    resolution_azimuth: Measured | None = None
+    roll_angle: Measured | None = None
+    sun_angle: Measured | None = None
+    cloud_cover: Measured | None = None
 
     @model_validator(mode="before")
     @classmethod

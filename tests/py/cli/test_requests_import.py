@@ -282,3 +282,13 @@ def test_a_file_cannot_have_another_one_read(tmp_path):
     )
 
     assert "a.kml: cannot be read" in result.stderr
+
+
+def test_a_label_is_told_from_a_site_across_the_antimeridian(imported, tgu, tmp_path):
+    islands = shapely.Polygon([(179, -18), (-179, -18), (-179, -16), (179, -16)])
+
+    def drawing(longitude):
+        return write(tmp_path / f"{longitude}.geojson", {"Fiji": islands, "pin": shapely.Point(longitude, -17)})
+
+    assert [request["name"] for request in imported(drawing(-179.5), "--each")] == ["Fiji"]
+    assert "a Point has no area" in tgu("requests", "import", drawing(30), *WINDOW).output

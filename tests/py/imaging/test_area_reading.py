@@ -102,6 +102,7 @@ REFUSED = {
     "Eurasia, or the Americas": (corners(-25, 35, 170, 75), r"from longitude -25 east to 170 .* from 170 east to 335 "),
     "the inhabited world, or a strip of the Pacific": (corners(-170, -55, 170, 70), r"340° wide.* \(20° wide"),
     "the Arctic, or a sliver": (corners(-179.9, 66, 179.9, 85), r"359.8° wide.* \(0.2° wide"),
+    "the polar cap, or a wedge": (corners(-179, 80, 179, 90), r"358° wide.* \(2° wide"),
     "Eurasia, or the Arctic": ("POLYGON((-25 35,70 20,170 35,170 75,-25 75,-25 35))", "195° wide.* circle a pole"),
     "arcs": ("CURVEPOLYGON(CIRCULARSTRING(0 0,1 1,2 0,1 -1,0 0))", "circular arcs"),
     "an empty layer": (collection(), "no area"),

@@ -1,6 +1,7 @@
 """Passports as other systems really write them, from their bytes to the stored route."""
 
 import asyncio
+import json
 from datetime import UTC
 from pathlib import Path
 
@@ -20,13 +21,22 @@ STORED = {
 }
 
 
+def applied(db, values):
+    async def apply():
+        async with Database(db.url("tgu_bridge"), "test") as database:
+            return await apply_messages(database, ROUTES, values, UTC)
+
+    return [(verdict.outcome, verdict.cause) for verdict in asyncio.run(apply())]
+
+
 @pytest.mark.parametrize("name", STORED)
 def test_a_passport_is_applied_and_its_redelivery_is_harmless(shared_db, name):
     value = (CASES / f"passport-{name}.json").read_bytes()
-
-    async def apply():
-        async with Database(shared_db.url("tgu_bridge"), "test") as database:
-            return await apply_messages(database, ROUTES, [value, value], UTC)
-
-    assert [(verdict.outcome, verdict.cause) for verdict in asyncio.run(apply())] == [("APPLIED", None)] * 2
+    assert applied(shared_db, [value, value]) == [("APPLIED", None)] * 2
     assert shared_db.column(f"select {STORED[name]} from imaging.route where route_id = %s", name) == [True]
+
+
+def test_a_flag_for_cloud_is_not_a_clear_sky(shared_db):
+    passport = json.loads((CASES / "passport-cloud-minus-one.json").read_bytes()) | {"cloudCover": True}
+    [(_, cause)] = applied(shared_db, [json.dumps(passport).encode()])
+    assert cause == "cloudCover: expected a number"

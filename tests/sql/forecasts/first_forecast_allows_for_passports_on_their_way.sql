@@ -15,7 +15,9 @@ select ops.store_forecasts(results) from asked_again;
 select ok(not test.is_unmeetable('a'), 'and the request may have been imaged already');
 
 update imaging.settings set max_opportunities = 1;
-select ops.forget_forecasts(), test.forecast(test.opportunity('19h')), test.calmly_at('21h 1 min');
+select ops.forget_forecasts();
+set constraints all immediate;
+select test.forecast(test.opportunity('19h')), test.calmly_at('21h 1 min');
 select is(test.forecast(test.opportunity('30h')), 1, 'a list that the past has filled is soon asked for again');
 
 select * from finish();

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import shapely
+from shapely.affinity import translate
 
 from tgu_bridge.cli.area_files import geojson, layers, tables
 from tgu_bridge.cli.area_files.model import MAX_FEATURES, Feature, read_crs
-from tgu_bridge.cli.area_files.shaping import buffered, in_lon_lat, parts_of
+from tgu_bridge.cli.area_files.shaping import as_meant, buffered, in_lon_lat, parts_of
 from tgu_bridge.wire.files import blame
 
 
@@ -55,9 +56,10 @@ def _areas(features: list[Feature], buffer_km: float | None) -> list[Area]:
 
     # A point or a line within a polygon is its label: always in the same feature, and without a buffer in any.
     owners = [area for area in areas for _ in area.polygons]
-    drawn = shapely.STRtree([polygon for area in areas for polygon in area.polygons])
+    drawn = shapely.STRtree([as_meant(polygon) for area in areas for polygon in area.polygons])
     for area, mark in marks:
-        around = [owners[index] for index in drawn.query(mark, "covered_by")]
+        copies = [mark, translate(mark, -360), translate(mark, 360)] if owners else [mark]
+        around = [owners[index] for index in drawn.query(copies, "covered_by")[1]]
         if any(owner is area or buffer_km is None for owner in around):
             continue
         with blame(area.feature.label):

@@ -79,6 +79,19 @@ def _continuous(points: Points) -> Points:
     return np.column_stack([longitudes, points[:, 1]])
 
 
+def as_meant(polygon: Polygon) -> Polygon:
+    """With its edges of over 180° taken the short way, unless it goes all the way round the globe."""
+    if polygon.bounds[2] - polygon.bounds[0] <= 180:
+        return polygon
+    shell, *holes = map(shapely.get_coordinates, (polygon.exterior, *polygon.interiors))
+    if (abs(np.diff(shell[:, 0])) >= 360).any():
+        return polygon
+    shell, *holes = map(_continuous, (shell, *holes))
+    for hole in holes:
+        hole[:, 0] += 360 * round((shell[:, 0].mean() - hole[0, 0]) / 360)
+    return Polygon(shell, holes)
+
+
 def buffered(mark: Point | LineString, metres: float) -> Iterator[Polygon]:
     """The ground within `metres` of a point or a line, as polygons that overlap."""
     points = shapely.get_coordinates(mark)
