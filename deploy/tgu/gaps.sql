@@ -2,7 +2,7 @@
 begin;
 
 create or replace view tgu.covering_plan as
-select p.spacecraft_id, p.start_time, p.end_time
+select p.spacecraft_id, p.start_time, p.end_time, p.plan_id
 from tgu.planned_plan p
 join tgu.spacecraft_planning_state s using (spacecraft_id)
 where p.end_time > core.now()
@@ -40,8 +40,10 @@ begin atomic
           where p.spacecraft_id = s.spacecraft_id and p.status <> 'SUPERSEDED'
           order by p.start_time limit 1) end,
         coalesce(nullif(upper(free), (select p_limit)), (
-          select p.start_time from tgu.covering_plan p
+          -- Not from the view alone, whose index on end_time would read the whole fleet's plans for each gap.
+          select p.start_time from tgu.planned_plan p
           where p.spacecraft_id = s.spacecraft_id and p.start_time >= (select p_limit)
+            and (select true from tgu.covering_plan c where c.plan_id = p.plan_id)
           order by p.start_time limit 1)),
         -- A chain may stop up to two targets before the last known pass, and then later passes extend it.
         s.held_at is null and lower(free) > (select core.now()) and coalesce(
