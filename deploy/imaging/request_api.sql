@@ -74,6 +74,11 @@ begin
   if p_body = '{}' then
     perform imaging.refuse('body', 'must name something to change');
   end if;
+  foreach v_field in array array['coverageRequiredPercent', 'importance', 'endDateTime', 'useArchive'] loop
+    if p_body -> v_field = 'null' then
+      perform imaging.refuse(v_field, 'cannot be removed', 'Give a value, or leave it out.');
+    end if;
+  end loop;
   v_limits := imaging.limits_in(p_body, (imaging.lock_request(p_id)).survey_type);
   if v_limits = 'null' then
     perform imaging.refuse('body', 'cannot remove a whole group of limits: give a null for each one');

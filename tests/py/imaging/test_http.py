@@ -159,6 +159,9 @@ def test_a_request_is_changed_and_deleted(api):
     assert (changed["importance"], changed["endDateTime"]) == (7, ORDER["endDateTime"])
     assert api.patch(path, json={"endDateTime": "2020-01-01T00:00Z"}).json()["field"] == "endDateTime"
     assert api.patch(path, json={}).status_code == 422
+    for field in ("coverageRequiredPercent", "importance", "endDateTime", "useArchive"):
+        refusal = api.patch(path, json={field: None, "name": "another"})
+        assert (refusal.status_code, refusal.json()["field"]) == (422, field)
     assert api.patch(path, json={"geometry": SQUARE}).json()["field"] == "geometry"
 
     assert [api.delete(path).status_code for _ in range(2)] == [204, 204]
