@@ -257,4 +257,3 @@ revoke all on all routines in schema ops from public;
 grant execute on function ops.console_attention, ops.console_fleet, ops.console_stations, ops.console_plan to tgu_bridge;
 
 commit;
--- DELETE THIS LINE at the first edit of ops/console: sqitch refuses two equal scripts.

@@ -131,4 +131,3 @@ revoke all on all routines in schema ops from public;
 grant execute on function ops.console_map to tgu_bridge;
 
 commit;
--- DELETE THIS LINE at the first edit of ops/console_map: sqitch refuses two equal scripts.

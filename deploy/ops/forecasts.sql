@@ -71,7 +71,7 @@ comment on function ops.queue_due_forecasts is 'Queues the requests whose foreca
 create or replace function ops.claim_forecasts(p_worker text, p_limit integer)
 returns table (key text, lease uuid, lease_seconds integer, alone boolean,
                area text, time_start timestamptz, time_stop timestamptz, survey_type text,
-               max_off_nadir double precision, min_sun_elevation double precision, resolution double precision,
+               max_roll_angle double precision, min_sun_elevation double precision, resolution double precision,
                max_opportunities integer, limits_hash bigint, remaining_km2 double precision)
 language plpgsql security definer set search_path = pg_catalog, pg_temp set jit = off as $$
 declare

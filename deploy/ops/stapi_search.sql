@@ -9,7 +9,7 @@ comment on function ops.stapi_most_opportunities is 'The most that the service g
 
 create or replace function ops.stapi_question(p_product text, p_body jsonb)
 returns table (
-  area text, start timestamptz, stop timestamptz, survey_type text, max_off_nadir double precision,
+  area text, start timestamptz, stop timestamptz, survey_type text, max_roll_angle double precision,
   min_sun_elevation double precision, resolution double precision, "limit" integer)
 language plpgsql security definer set search_path from current set jit = off as $$
 declare
@@ -41,7 +41,7 @@ comment on function ops.stapi_question is 'What to ask the service for a STAPI s
 
 create or replace function ops.stapi_opportunity(
   p_found imaging.stored_opportunity, p_order_by timestamptz, p_product text, p_geometry json, p_filter jsonb,
-  p_root text) returns json
+  p_max_roll numeric, p_root text) returns json
 language plpgsql stable as $$
 declare
   -- An order's window must end after it begins.
@@ -52,7 +52,8 @@ begin
     'type', 'Feature', 'geometry', p_geometry,
     'properties', json_build_object(
       'datetime', v_window, 'product_id', p_product, 'platform', p_found.spacecraft_id,
-      'view:off_nadir', p_found.off_nadir, 'view:sun_elevation', p_found.sun_elevation,
+      -- Ground past the filter's limit is imaged by the side of the swath, with the roll at that limit.
+      'view:off_nadir', least(p_found.off_nadir::numeric, p_max_roll), 'view:sun_elevation', p_found.sun_elevation,
       'tgu:best_time', core.iso(p_found.best_time), 'tgu:reachable_percent', p_found.reachable_percent,
       'tgu:order_by', core.iso(p_order_by)),
     'links', array[imaging.stapi_link(
@@ -94,7 +95,7 @@ begin
       end if;
       v_features := v_features || ops.stapi_opportunity(
         v_each.found, case v_each.tasking when 'OPEN' then date_trunc('second', v_each.due_at) end,
-        p_product, v_geometry, p_body -> 'filter', p_root);
+        p_product, v_geometry, p_body -> 'filter', (p_body #>> '{limits,max_roll_angle}')::numeric, p_root);
     end if;
     v_next := v_each.second || '_' || (v_each.found).spacecraft_id;
   end loop;

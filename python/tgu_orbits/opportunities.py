@@ -36,6 +36,7 @@ class Search:
     min_sun_elevation: float | None = None
     resolution: float | None = None
     limit: int | None = None  # only the first so many
+    max_roll_angle: float | None = None  # of the swath's middle, so ground up to half a swath farther out counts
 
     def __post_init__(self) -> None:
         if not timedelta(0) < self.stop - self.start <= MAX_WINDOW:
@@ -101,6 +102,8 @@ class Forecaster:
         kinds = np.array([sensor.survey_type for sensor in sensors])
         min_angle = np.array([sensor.min_off_nadir for sensor in sensors], float)
         max_angle = np.minimum(wanted("max_off_nadir", 90.0), [sensor.max_off_nadir for sensor in sensors])
+        half_swaths = [_half_swath(sensor, craft) for craft in fleet for sensor in self.sensors[craft.norad_id]]
+        max_angle = np.minimum(max_angle, wanted("max_roll_angle", 90.0) + half_swaths)
         kind = wanted("survey_type", "")
         fit = ((kind == "") | (kind == kinds)) & (max_angle >= min_angle)
         fit &= wanted("resolution", math.inf) >= np.array([sensor.resolution or 0 for sensor in sensors])
@@ -110,6 +113,11 @@ class Forecaster:
             max_angle=np.where(fit, max_angle, np.nan),
             min_sun=np.where(kinds == "OPTICS", wanted("min_sun_elevation", DAYLIGHT), ANY_SUN),
         )
+
+
+def _half_swath(sensor: Sensor, craft: Spacecraft) -> float:
+    """In degrees, as seen from the perigee, where it is widest."""
+    return math.degrees(math.atan2(sensor.swath_km / 2, craft.orbit.altp * craft.orbit.radiusearthkm))
 
 
 def _by_days(searches: Sequence[Search]) -> list[tuple[range, list[int]]]:

@@ -82,6 +82,7 @@ class _Question(WireModel):
     stop: WireTime = Field(alias="to")
     survey_type: Annotated[Literal["OPTICS", "RSA"] | None, AnyCase] = None
     max_off_nadir: Annotated[float | None, Field(ge=0, le=90)] = None
+    max_roll_angle: Annotated[float | None, Field(ge=0, le=90)] = None
     min_sun_elevation: Annotated[float | None, Field(ge=-90, le=90)] = None
     resolution: Annotated[float | None, Field(gt=0)] = None
     limit: Annotated[int, Field(ge=1, le=MAX_OPPORTUNITIES)] = MAX_OPPORTUNITIES

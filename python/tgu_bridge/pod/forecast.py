@@ -17,7 +17,7 @@ def forecast_job(service: Opportunities) -> JobKind:
             start=claim.time_start,
             stop=claim.time_stop,
             survey_type=claim.survey_type,
-            max_off_nadir=claim.max_off_nadir,
+            max_roll_angle=claim.max_roll_angle,
             min_sun_elevation=claim.min_sun_elevation,
             resolution=claim.resolution,
             limit=claim.max_opportunities,

@@ -25,7 +25,7 @@ class Search(WireModel):
     start: datetime = Field(alias="from")
     stop: datetime = Field(alias="to")
     survey_type: str | None = None
-    max_off_nadir: float | None = None
+    max_roll_angle: float | None = None
     min_sun_elevation: float | None = None
     resolution: float | None = None
     limit: int | None = None

@@ -15,6 +15,7 @@ from tgu_orbits.outlines import Outlines, on_ground
 from tgu_orbits.sensors import Sensor
 from tgu_orbits.spacecraft import Spacecraft, mean_orbit
 from tgu_sandbox.constellation import EPOCH, constellation
+from tgu_sandbox.swaths import swath
 
 FLEET = constellation(4)
 RADARS = [Sensor(craft.norad_id, "RSA", 30, 40) for craft in FLEET]
@@ -39,6 +40,19 @@ def test_a_search_narrows_the_sensors():
     assert find(survey_type="OPTICS") == []
     assert find(max_off_nadir=20) == find(sensors=[replace(sensor, max_off_nadir=20) for sensor in RADARS]) != []
     assert find(sensors=[replace(RADARS[0], min_off_nadir=25)], max_off_nadir=20) == []
+
+
+@pytest.mark.parametrize(("left_km", "is_found"), [(0, True), (140, True), (-140, True), (170, False)])
+def test_a_limit_on_the_roll_leaves_the_whole_swath(left_km, is_found):
+    time, wide = EPOCH + timedelta(minutes=10), replace(RADARS[0], swath_km=290)
+    ground = shapely.geometry.shape(swath(FLEET[0], time, time + timedelta(seconds=1), 1, left_km))
+    search = Search(ground, EPOCH, EPOCH + timedelta(minutes=20), max_roll_angle=0)
+    assert bool(find(search, [wide])) == is_found
+
+
+def test_a_limit_on_the_roll_keeps_the_sensors_own_limits():
+    wide = [replace(sensor, swath_km=290) for sensor in RADARS]
+    assert find(sensors=wide, max_roll_angle=39) == find(sensors=wide) != []
 
 
 def test_two_sensors_of_one_spacecraft_give_one_opportunity():

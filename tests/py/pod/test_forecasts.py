@@ -22,7 +22,7 @@ def test_a_new_request_is_forecast_at_once_and_outlasts_locks_and_an_outage(syst
     across = order(db, "POLYGON((178 70, -177 70, -177 72, 178 72, 178 70))")
     db.wait_for("select count(*) from imaging.opportunity", timeout=BEFORE_THE_POLL)
     ground = shapely.union(shapely.box(178, 70, 180, 72), shapely.box(-180, 70, -177, 72))
-    [expected] = service.forecaster.find([Search(ground, EPOCH, END, "RSA", max_off_nadir=25)])
+    [expected] = service.forecaster.find([Search(ground, EPOCH, END, "RSA", max_roll_angle=25)])
     assert db.column(SHOWN, across) == [each.start for each in expected]
 
     with db.connect("tgu_operator") as operator:

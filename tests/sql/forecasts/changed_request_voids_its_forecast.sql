@@ -6,7 +6,7 @@ select imaging.change_request(test.request_id('a'), max_roll_angle => 10, min_su
 select is_empty('table imaging.opportunity', 'what was found for other limits is not shown');
 
 create temp table running as select test.forecast_results(test.opportunity('10h')) as results;
-select ok(results @> '[{"max_off_nadir": 10, "min_sun_elevation": 20, "resolution": 3, "survey_type": "OPTICS"}]',
+select ok(results @> '[{"max_roll_angle": 10, "min_sun_elevation": 20, "resolution": 3, "survey_type": "OPTICS"}]',
   'the new limits are asked about') from running;
 select imaging.change_request(test.request_id('a'), max_roll_angle => 5);
 select ops.store_forecasts(results) from running;

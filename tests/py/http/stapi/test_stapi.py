@@ -205,12 +205,21 @@ def test_a_point_orders_the_ground_around_it(api, point):
 
 
 def test_pages_of_opportunities_are_what_the_service_finds(api, service):
-    [expected] = service.forecaster.find([Search(AREA, EPOCH, END, "RSA", max_off_nadir=20)])
+    [expected] = service.forecaster.find([Search(AREA, EPOCH, END, "RSA", max_roll_angle=20)])
     paged = found(api, limit=2, filter=term("view:off_nadir", "<=", 20))
     assert len(expected) > 2
     assert [(each.properties.datetime[0].timestamp(), each.properties.platform) for each in paged] == [
         (each.start, str(each.norad_id)) for each in expected
     ]
+
+
+def test_ground_at_the_side_of_a_swath_is_offered_within_the_filter(api, service):
+    values = {"spacecraftId": 1, "sunElevation": 0, "reachablePercent": 100}
+    values |= dict.fromkeys(["startTime", "bestTime", "endTime"], (EPOCH + timedelta(hours=1)).isoformat())
+    service.replies[OPPORTUNITIES] = [{"opportunities": [values | {"offNadir": angle} for angle in (19.37, 21.2)]}]
+    chances = found(api, filter=term("view:off_nadir", "<=", 20))
+    service.replies.clear()
+    assert sorted(each.properties.model_extra["view:off_nadir"] for each in chances) == [19.37, 20]
 
 
 def test_pages_go_on_past_the_most_that_the_service_gives(api, service):
