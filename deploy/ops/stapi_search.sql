@@ -80,7 +80,11 @@ declare
 begin
   for v_each in
     select o as found, s.second, t.due_at, t.tasking,
-      o.start_time > (select core.now()) and t.tasking in ('OPEN', 'NO_PLAN') as is_offered
+      o.start_time > (select core.now()) and (t.tasking = 'OPEN' or t.tasking = 'NO_PLAN' and not exists (
+        -- A later plan means that this is a gap, and not time that is still to be planned.
+        select from tgu.planned_plan p
+        where p.spacecraft_id = o.spacecraft_id and p.start_time > o.best_time and (p.is_planned or p.is_committed)
+      )) as is_offered
     from jsonb_populate_recordset(null::imaging.stored_opportunity, p_found) o,
       lateral (select floor(extract(epoch from o.start_time))::bigint) s (second),
       ops.tasking_of(o.spacecraft_id, o.start_time, o.end_time, o.best_time) t

@@ -238,10 +238,18 @@ def test_only_what_can_still_be_tasked_is_offered(api, db):
         chances = found(api, geometry=arctic, datetime="2026-03-01T02:00:00Z/2026-03-01T12:00:00Z", limit=100)
         return {each.properties.model_extra["tgu:order_by"] for each in chances if each.properties.platform == "90003"}
 
+    def is_offered_early_on(day):
+        world = json.loads(shapely.to_geojson(shapely.box(-180, -80, 180, 90)))
+        chances = found(api, geometry=world, datetime=f"{day}T00:10:00Z/{day}T00:50:00Z")
+        return any(each.properties.platform == "90003" for each in chances)
+
     assert offered() == {None}
+    assert is_offered_early_on("2026-03-01")
     db.run("select test.planned_fleet(90003)")
     craft = db.value("select spacecraft_id from tgu.spacecraft_snapshot")
     assert craft == "90003"
+    assert not is_offered_early_on("2026-03-01")  # a gap before the first plan
+    assert is_offered_early_on("2026-03-03")  # beyond the schedule
     assert offered() == {"2026-03-01T00:00:00Z", "2026-03-01T06:00:00Z"}
     db.run("select test.issue()")
     assert offered() == {"2026-03-01T06:00:00Z"}
