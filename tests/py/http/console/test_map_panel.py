@@ -84,6 +84,17 @@ def test_a_request_says_why_it_has_come_no_further(page):
     expect(page.get_by_role("table", name="History")).to_contain_text("Request: Active")
 
 
+def test_a_deadline_that_has_passed_is_not_offered(page):
+    def two_days_later(route):
+        route.fulfill(json=route.fetch().json() | {"now": "2026-03-03T00:00:00Z"})
+
+    page.route("**/console/requests/*", two_days_later)
+    press(entry(page, "^Steppe"))
+    expect(page.locator("#request dl")).to_contain_text("Its plan was due at 2026-03-01")
+    expect(page.locator("#request dl")).not_to_contain_text("can still be tasked")
+    page.unroute_all(behavior="ignoreErrors")
+
+
 def test_the_priority_legend_is_words_that_hold_in_any_view(page):
     legend = page.locator("#map .legend .grid")
     expect(legend).to_contain_text("The importance of the open requests")

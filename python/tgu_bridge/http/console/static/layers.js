@@ -102,7 +102,7 @@ export function mapLegend({ cellDegrees, topImportance }) {
   const shade = (_, index) => legendKey("", swatch(`cell shade-${index}`));
   return [
     legendKey("Covered", swatch("covered")),
-    legendKey("Still to be imaged", swatch("remaining")),
+    legendKey("Not covered", swatch("remaining")),
     legendKey("Small part, by share covered", svg("g", { transform: "translate(14 8)" }, pie(35))),
     topImportance > 0 && html("span", { class: "grid" },
       html("span", {}, "Priority: low", Array.from({ length: SHADES }, shade), "high."),

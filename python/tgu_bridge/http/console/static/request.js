@@ -45,13 +45,20 @@ function reason({ outcome, gainedPercent, refusedFor, failed, awaited }) {
   }[outcome];
 }
 
+function tasking(next, now) {
+  if (!next.orderBy) return TASKING[next.tasking];
+  return Date.parse(next.orderBy) > Date.parse(now)
+    ? `${TASKING.OPEN}, until ${dayAndMinute(next.orderBy)}`
+    : `Its plan was due at ${dayAndMinute(next.orderBy)} and is not issued yet`;
+}
+
 function outlook(request) {
   if (!["ACCEPTED", "ACTIVE"].includes(request.status)) return null;
   if (!request.knownUntil) return "Not forecast.";
   return lines(request.opportunities.map((next) => [
     `${dayAndMinute(next.start)} UTC, ${next.name}`,
     note(`${next.offNadir}° off nadir, reaching ${percent(next.reachablePercent)} of what is left. `
-      + `${TASKING[next.tasking]}${next.orderBy ? `, until ${dayAndMinute(next.orderBy)}` : ""}.`),
+      + `${tasking(next, request.now)}.`),
   ])) || `None before ${dayAndMinute(request.knownUntil)} UTC.`;
 }
 
