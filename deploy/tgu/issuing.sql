@@ -6,6 +6,13 @@ drop function if exists tgu.open_attempts(tgu.next_issue[], text, uuid, text), t
   tgu.claim_plan, tgu.start_order;
 drop type if exists tgu.start_order;
 
+create or replace view tgu.waiting_late_decision as
+select (select a.spacecraft_id from tgu.plan_issue_attempt a where a.attempt_id = m.order_key::uuid and not a.is_open)
+from core.waiting_message m
+where m.role = 'decisions';
+comment on view tgu.waiting_late_decision is
+  'Spacecraft with a decision on a closed attempt that has met a lock. It may say that they have a plan already.';
+
 create or replace view tgu.next_upload as
 select p.spacecraft_id, p.plan_id, p.start_time, p.contact_start,
   greatest(
@@ -17,11 +24,7 @@ select p.spacecraft_id, p.plan_id, p.start_time, p.contact_start,
     when not r.issuing_enabled then 'issuing off'
     when s.held_at is not null then 'held'
     when s.active_attempt_id is not null then 'open attempt'
-    -- A late acceptance that has met a lock may say that the spacecraft has this plan, or another in its place.
-    when p.spacecraft_id in (
-      select (
-        select a.spacecraft_id from tgu.plan_issue_attempt a where a.attempt_id = m.order_key::uuid and not a.is_open)
-      from core.waiting_message m where m.role = 'decisions') then 'decision'
+    when p.spacecraft_id in (select w.spacecraft_id from tgu.waiting_late_decision w) then 'decision'
     when (select j.msg_id is not null and j.last_error is null
           from core.job j where j.kind = 'REBUILD' and j.key = p.spacecraft_id) then 'rebuild'
     when exists (select from tgu.postponed_replan w where w.spacecraft_id = p.spacecraft_id) then 'rebuild'
@@ -50,6 +53,10 @@ select a.spacecraft_id, a.attempt_id, a.resend_at as due_at, p.last_chance,
     when not c.active then 'inactive'
     when not r.issuing_enabled then 'issuing off'
     when s.held_at is not null then 'held'
+    -- If this message never arrived, a resend would give the spacecraft a second plan for the same time.
+    when a.spacecraft_id in (
+      select w.spacecraft_id from tgu.waiting_late_decision w
+      union all select u.spacecraft_id from tgu.unapplied_acceptance u) then 'late decision'
   end as waits_for
 from tgu.settings r, tgu.plan_issue_attempt a
 join tgu.spacecraft_planning_state s using (spacecraft_id)
@@ -247,7 +254,7 @@ comment on function tgu.claim_plan is
   'For the test routes: opens an attempt for a spacecraft''s next plan ahead of its time.';
 
 revoke all on all routines in schema tgu from public;
-grant select on tgu.next_upload, tgu.next_issue, tgu.next_resend to tgu_reader;
+grant select on tgu.next_upload, tgu.next_issue, tgu.next_resend, tgu.waiting_late_decision to tgu_reader;
 grant execute on function tgu.seconds_until_issue, tgu.claim_due_plans, tgu.recover_claim, tgu.claim_plan to tgu_bridge;
 
 commit;
