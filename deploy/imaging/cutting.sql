@@ -89,11 +89,12 @@ begin
     from cut c, imaging.measure(c.original) original
     window w as (partition by c.request_id order by c.turn rows unbounded preceding))
   select c.route_id, c.request_id, c.place, c.original, c.applied, c.original_km2,
-         lag(imaging.remaining_after(r, c.applied_km2, c.piece_change), 1, r.remaining_km2)
+         lag(imaging.remaining_after(r.whole, c.applied_km2, c.piece_change), 1, r.remaining_km2)
            over (partition by c.request_id order by c.turn),
-         imaging.remaining_after(r, c.applied_km2, c.piece_change), r.piece_count + c.piece_change
-  from running c
-  join imaging.request r using (request_id);
+         imaging.remaining_after(r.whole, c.applied_km2, c.piece_change), r.piece_count + c.piece_change
+  -- The limit keeps this a look-up by id, even in a query plan that was made while there were few requests.
+  from running c, lateral (
+    select r, r.remaining_km2, r.piece_count from imaging.request r where r.request_id = c.request_id limit 1) r (whole);
 end $$;
 comment on function imaging.cut_requests is
   'Takes footprints off what remains of locked requests, each in its turn. Returns a row for each hit, with what was '

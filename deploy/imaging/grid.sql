@@ -68,7 +68,7 @@ comment on function imaging.cells_on is 'The cells of requests on a grid, from t
 drop function imaging.place_on_grid, imaging.fill_grid, imaging.grid_lock;
 
 create or replace function imaging.place_on_grid(p_request_id uuid) returns void
-language plpgsql set plan_cache_mode = force_generic_plan set enable_hashagg = off as $$
+language plpgsql set plan_cache_mode = force_generic_plan as $$
 declare
   v_grid constant imaging.grid := (select g from imaging.grid g);
 begin
@@ -119,7 +119,7 @@ end $$;
 comment on function imaging.follow_grid is 'Moves the requests that a rebuild did not see to the grid in force.';
 
 create or replace function imaging.rebuild_grid() returns imaging.grid
-language plpgsql security definer set search_path from current set jit = off set enable_hashagg = off as $$
+language plpgsql security definer set search_path from current set jit = off as $$
 declare
   v_grid imaging.grid;
   v_live uuid[];

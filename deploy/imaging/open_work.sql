@@ -37,7 +37,6 @@ returns table (
   coverage_required_percent double precision, covered_percent double precision, remaining_km2 double precision,
   corridor_km2 double precision, remaining_area geometry)
 language sql stable security definer set search_path from current set jit = off set enable_seqscan = off
-set enable_hashjoin = off set enable_mergejoin = off
 begin atomic
   select r.request_id, r.name, r.survey_type, r.begins_at, r.ends_at, r.importance, r.max_roll_angle, r.resolution,
          r.min_sun_angle, r.max_cloud_cover, r.polarisation, r.interferometry, r.coverage_required_percent,

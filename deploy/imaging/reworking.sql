@@ -155,12 +155,10 @@ end $$;
 comment on function imaging.cut_again is
   'Credits existing matches, in their order, from what now remains of a request.';
 
--- The planner's settings are those of imaging.receive_routes, whose statements this shares.
 create or replace function imaging.rework(p_request_id uuid, p_cause text, p_new_limits boolean default false)
 returns core.event[]
 language plpgsql set search_path from current set jit = off set plan_cache_mode = force_generic_plan
-set enable_seqscan = off set enable_hashjoin = off set enable_mergejoin = off set enable_hashagg = off
-set enable_bitmapscan = off as $$
+set enable_seqscan = off as $$
 declare
   v_settings constant imaging.settings := (select s from imaging.settings s);
   v_request  constant imaging.request := (select r from imaging.request r where r.request_id = p_request_id);

@@ -94,11 +94,9 @@ end;
 comment on function imaging.requests_concerned is
   'The requests that stored routes have met, or would if they were open.';
 
--- PostGIS declares costs that set off JIT, and a plan made while the tables were small must not scan them later.
 create or replace function imaging.receive_routes(p_routes imaging.route[]) returns imaging.route_outcome[]
 language plpgsql set search_path from current set jit = off set plan_cache_mode = force_generic_plan
-set enable_seqscan = off set enable_hashjoin = off set enable_mergejoin = off set enable_hashagg = off
-set enable_bitmapscan = off as $$
+set enable_seqscan = off as $$
 declare
   v_settings constant imaging.settings := (select s from imaging.settings s);
   v_stored   bigint[];
@@ -168,7 +166,8 @@ begin
   where r.route_id = any (array(select c.route_id from imaging.requests_concerned(v_old) c));
 
   with pruned as (
-    delete from imaging.route r where r.route_id = any (v_old) and not r.kept
+    -- With `not r.kept` the planner may read all of the index of routes to prune.
+    delete from imaging.route r where r.route_id = any (v_old) and r.kept is not true
     -- No revision brings a retracted route back.
     returning r.route_id, case when r.retracted_at is null then r.revision else 2147483647 end)
   insert into imaging.pruned_route (route_id, revision)

@@ -33,11 +33,14 @@ create or replace function tgu.committed_plans_in(p_spacecraft_id text, p_during
 returns setof tgu.planned_plan
 language plpgsql stable as $$
 begin
-  -- Written as committed_plans_never_overlap is, to use its index.
+  -- Written as committed_plans_never_overlap is, to use its index and not read the spacecraft's history.
   return query
-  select p.* from tgu.planned_plan p
-  where p.is_committed and hashtextextended(p.spacecraft_id, 0) = hashtextextended(p_spacecraft_id, 0)
-    and tstzrange(p.start_time, p.end_time) && p_during and p.spacecraft_id = p_spacecraft_id
+  select p.* from (
+    select * from tgu.planned_plan p
+    where p.is_committed and hashtextextended(p.spacecraft_id, 0) = hashtextextended(p_spacecraft_id, 0)
+      and tstzrange(p.start_time, p.end_time) && p_during
+    offset 0) p
+  where p.spacecraft_id = p_spacecraft_id
   order by p.start_time;
 end $$;
 comment on function tgu.committed_plans_in is 'A spacecraft''s committed plans that overlap a span of time.';
