@@ -46,8 +46,8 @@ begin atomic
   select 'tgu_active_spacecraft', 'Spacecraft that get plans.', '{}', '{}', count(*)
   from tgu.spacecraft_snapshot c where c.active
   union all
-  select 'tgu_gap_hours', 'Spacecraft-hours of the next 24 hours that no plan covers.', '{}', '{}',
-    coalesce(sum(g.hours), 0)
+  select 'tgu_gap_seconds', 'Spacecraft-seconds of the next 24 hours that no plan covers.', '{}', '{}',
+    3600 * coalesce(sum(g.hours), 0)
   from tgu.gap_ahead g
   union all
   select 'tgu_unsent_events', 'Events that Kafka has not confirmed.', '{}', '{}', count(*) from core.outbox

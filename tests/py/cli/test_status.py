@@ -37,11 +37,12 @@ def test_a_remedy_is_printed_whole_and_a_note_stays_text(db, tgu):
     shown = tgu("status", user="tgu_reader", COLUMNS="40").stdout
     assert f"  {db.value('select remedy from ops.attention')}\n" in shown
     assert "[red] [2J\\u202e" in shown
-    assert "1 more not shown" in tgu("status", "--limit=1").stdout
+    assert "2 more not shown" in tgu("status", "--limit=1").stdout
     rows = json.loads(tgu("status", "--json").stdout)
     assert [(row["kind"], row["actBy"]) for row in rows] == [
         ("AMBIGUOUS_START", "2026-03-01T00:55:00Z"),
         ("HELD", "2026-03-01T00:55:00Z"),
+        ("GAP", "2026-03-01T00:55:00Z"),
     ]
 
 
