@@ -170,7 +170,7 @@ create or replace function imaging.api_stapi_orders(p_limit integer, p_next uuid
 language plpgsql stable security definer set search_path from current set jit = off as $$
 declare
   v_request  imaging.request;
-  v_orders   json[] := '{}';
+  v_orders   json[] := array[]::json[];
   v_vertices bigint := 0;
   v_last     uuid;
   v_next     uuid;

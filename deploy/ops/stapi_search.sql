@@ -10,7 +10,7 @@ comment on function ops.stapi_most_opportunities is 'The most that the service g
 create or replace function ops.stapi_question(p_product text, p_body jsonb)
 returns table (
   area text, start timestamptz, stop timestamptz, survey_type text, max_roll_angle double precision,
-  min_sun_elevation double precision, resolution double precision, "limit" integer)
+  min_sun_elevation double precision, resolution double precision, most integer)
 language plpgsql security definer set search_path from current set jit = off as $$
 declare
   v_request imaging.request := jsonb_populate_record(null::imaging.request, p_body -> 'limits');
@@ -21,8 +21,8 @@ declare
 begin
   -- Checked as an order is, so that whatever is found can be ordered.
   v_request.survey_type := imaging.read_survey_type(p_product);
-  v_request.begins_at := p_body #>> '{datetime,0}';
-  v_request.ends_at := p_body #>> '{datetime,1}';
+  v_request.begins_at := (p_body #>> '{datetime,0}')::timestamptz;
+  v_request.ends_at := (p_body #>> '{datetime,1}')::timestamptz;
   v_request := imaging.checked_request(v_request);
   v_area := imaging.read_area(imaging.stapi_area_text(p_body), 'area', p_repair => false);
 
@@ -73,8 +73,8 @@ declare
   v_size     constant integer := least(
     imaging.page_size(p_body), greatest(imaging.stapi_vertices_in_page() / st_npoints(v_area), 1));
   v_has_more boolean := jsonb_array_length(p_found) >= ops.stapi_most_opportunities();
-  v_features json[] := '{}';
-  v_links    json[] := '{}';
+  v_features json[] := array[]::json[];
+  v_links    json[] := array[]::json[];
   v_next     text;
   v_each     record;
 begin

@@ -13,7 +13,7 @@ COMMANDS = {
     "serve": "Serve NSI, ballistics and opportunities.",
     "opportunities": "List when an area can be imaged.",
 }
-EXTRAS = dict.fromkeys(["numpy", "sgp4", "shapely"], "orbits")
+EXTRAS = dict.fromkeys(["sgp4", "shapely"], "orbits")
 
 
 @click.group(cls=LazyGroup, package="tgu_orbits.commands", summaries=COMMANDS, extras=EXTRAS)

@@ -15,7 +15,7 @@ COMMANDS = {
     "dead-letters": "List, show and replay Kafka messages that could not be applied.",
     "requests": "Import imaging requests from KML, a shapefile, GeoPackage, GeoJSON or CSV.",
 }
-EXTRAS = dict.fromkeys(["numpy", "pyogrio", "pyproj", "shapely"], "import")
+EXTRAS = dict.fromkeys(["pyogrio", "pyproj", "shapely"], "import")
 
 
 @click.group(cls=LazyGroup, package="tgu_bridge.cli.commands", summaries=COMMANDS, extras=EXTRAS)

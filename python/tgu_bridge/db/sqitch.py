@@ -4,6 +4,7 @@ import os
 import subprocess
 from collections.abc import Mapping
 from importlib.resources import files
+from pathlib import Path
 
 from psycopg import pq
 from psycopg.conninfo import conninfo_to_dict
@@ -22,10 +23,13 @@ def libpq_environment(database_url: str) -> dict[str, str]:
     }
 
 
+def find_sqitch() -> Path:
+    return find_program("sqitch", "sqitch libdbd-pg-perl postgresql-client")
+
+
 def run_sqitch(
     database_url: str, *arguments: str, capture: bool = False, settings: Mapping[str, str] | None = None
 ) -> subprocess.CompletedProcess[str]:
-    sqitch = find_program("sqitch", "sqitch libdbd-pg-perl postgresql-client")
     if arguments[0] == "deploy":
         arguments += ("--set", f"pgmq_sql={files('pgmq.sql') / 'pgmq.sql'}")
     deployer = {"SQITCH_FULLNAME": "tgu db", "SQITCH_EMAIL": "tgu@localhost"}
@@ -33,7 +37,7 @@ def run_sqitch(
     for name, value in (settings or {}).items():
         environment["PGOPTIONS"] = f"{environment.get('PGOPTIONS', '')} -c {name}={value}"
     return subprocess.run(
-        [sqitch, "--no-pager", *arguments],
+        [find_sqitch(), "--no-pager", *arguments],
         cwd=SQITCH_PROJECT,
         env=environment,
         capture_output=capture,

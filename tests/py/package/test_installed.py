@@ -71,7 +71,7 @@ def installed(request, tmp_path_factory):
 
 def test_the_bridge_alone_has_no_sandbox_library_and_names_the_extra(installed):
     assert NEXT_VERSION in installed.run("tgu", "--version").stdout
-    for library in ("numpy", "sgp4"):
+    for library in ("sgp4", "shapely"):
         assert "ModuleNotFoundError" in installed.run("python", "-c", f"import {library}").stderr
 
     done = installed.run("tgu-sandbox", "demo")

@@ -4,11 +4,12 @@ import sys
 import click
 
 from tgu_bridge.db.preflight import check_server
-from tgu_bridge.db.sqitch import run_sqitch
+from tgu_bridge.db.sqitch import find_sqitch, run_sqitch
 from tgu_bridge.settings import DatabaseSettings, load
 
 
 def sqitch(*arguments: str) -> None:
+    find_sqitch()  # before any connection is made
     url = load(DatabaseSettings).database_url.get_secret_value()
     settings = asyncio.run(check_server(url, deploying=arguments[0] == "deploy"))
     sys.exit(run_sqitch(url, *arguments, settings=settings).returncode)

@@ -37,9 +37,10 @@ async def search_opportunities(
         raise HTTPException(404, "there is no opportunity search, because TGU_OPPORTUNITIES_URL is not set")
     body, area, found = search.for_sql(offer), None, []
     for question in await database.call("ops.stapi_question", offer.id, body):
-        area = question.area
+        area, wanted = question.area, question._asdict()
+        wanted["limit"] = wanted.pop("most")  # a reserved word in SQL
         try:
-            found = [each.model_dump(mode="json") for each in await service.search(Search(**question._asdict()))]
+            found = [each.model_dump(mode="json") for each in await service.search(Search(**wanted))]
         except BadInput as error:
             raise HTTPException(422, str(error)) from None
     page = await database.value("ops.stapi_answer", offer.id, body, area, Jsonb(found), root)
