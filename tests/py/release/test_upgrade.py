@@ -65,9 +65,8 @@ def contents(db, columns):
 
 
 def assert_upgrades(checkout, db, fresh):
-    """`db` is at the last tag and empty."""
+    """`db` is at the checkout's last tag, and filled."""
     released_schema = schema(db)
-    db.run(Path(__file__).with_name("fill.sql").read_text())
     assert len(db.column("select distinct status from tgu.plan_issue_attempt")) == 5
     assert len(db.column("select distinct status from imaging.request")) == 3
     columns = db.rows(COLUMNS)
@@ -89,17 +88,26 @@ def databases(cluster):
         yield made
 
 
-def test_a_database_filled_at_the_last_release_upgrades_to_the_fresh_schema_with_its_data(databases):
-    released = sqitch(REPOSITORY, databases.new(), "deploy", "--no-verify", "--to", REPOSITORY.last_tag)
-    assert_upgrades(REPOSITORY, released, sqitch(REPOSITORY, databases.new(), "deploy", "--no-verify"))
+@pytest.fixture(scope="module")
+def released(databases):
+    """An empty and a filled database at the last release. Tests copy them, to save deployments."""
+    empty = sqitch(REPOSITORY, databases.new(), "deploy", "--no-verify", "--to", REPOSITORY.last_tag)
+    filled = databases.new(empty)
+    filled.run(Path(__file__).with_name("fill.sql").read_text())
+    return empty, filled
+
+
+def test_a_database_filled_at_the_last_release_upgrades_to_the_fresh_schema_with_its_data(databases, released):
+    empty, filled = map(databases.new, released)
+    assert_upgrades(REPOSITORY, filled, sqitch(REPOSITORY, empty, "deploy", "--no-verify"))
 
 
 @pytest.fixture(scope="module")
-def try_upgrade(databases, just_released):
-    """The same check after a simulated release. Both databases start as copies of one, to save two deployments."""
-    empty = sqitch(just_released, databases.new(), "deploy", "--no-verify")
+def try_upgrade(databases, released, just_released):
+    """The same check after a simulated release."""
+    empty, filled = (sqitch(just_released, databases.new(db), "deploy", "--no-verify") for db in released)
     return lambda checkout: assert_upgrades(
-        checkout, databases.new(empty), sqitch(checkout, databases.new(empty), "deploy")
+        checkout, databases.new(filled), sqitch(checkout, databases.new(empty), "deploy")
     )
 
 

@@ -79,13 +79,16 @@ def test_swaths_complete_some_requests_one_across_the_antimeridian_and_others_ex
     assert demo.summary["deadLetters"] == 0
 
 
-def test_the_routes_are_the_opportunities_that_were_forecast(demo):
-    # A closed request's opportunities are gone, so only the latest routes of open ones can be looked up.
+def test_the_forecasts_that_it_flew_met_their_requests_by_day_and_under_accepted_plans(demo):
     assert demo.value_at_end(
-        """select count(*) from imaging.route r
-           join imaging.stored_opportunity o
-             on (o.spacecraft_id, o.start_time, o.end_time) = (r.spacecraft_id, r.begins_at, r.ends_at)"""
+        """select bool_and(exists (
+             select from tgu.planned_plan p
+             where p.spacecraft_id = r.spacecraft_id and p.status = 'ACCEPTED'
+               and tstzrange(p.start_time, p.end_time) && tstzrange(r.begins_at, r.ends_at, '[]')))
+           from imaging.route r"""
     )
+    met = "select avg((route_id in (select route_id from imaging.matches))::integer) from imaging.route"
+    assert demo.value_at_end(met) > 0.5
     assert demo.value_at_end("select count(*) from imaging.matches where 'sun_angle' = any (refused_for)") == 0
     assert demo.value_at_end("select count(*) from ops.opportunities where tasking = 'OPEN'") > 0
 
