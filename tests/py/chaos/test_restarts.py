@@ -14,7 +14,8 @@ def test_a_rolling_restart_during_starts_leaves_none_ambiguous(db, kafka):
         db.run("update tgu.settings set notification_before_start = '2 days'")
         replies = threading.Event()
         system.gateway.on_create = lambda _: replies.wait(60)
-        pods = [system.pod(zeebe_timeout_seconds=120) for _ in range(3)]
+        # Small batches, or two pods could hold every spacecraft and leave the third nothing to start.
+        pods = [system.pod(zeebe_timeout_seconds=120, zeebe_concurrency=8) for _ in range(3)]
 
         def is_starting(pod):
             names = [event["pod"] for event in pod.events("started")]
@@ -27,9 +28,10 @@ def test_a_rolling_restart_during_starts_leaves_none_ambiguous(db, kafka):
             pod.process.terminate()
             wait_until(lambda pod=pod: pod.events("stopping"), "the pod to hear the signal")
             replies.set()
+            wait_until(lambda pod=pod: not is_starting(pod), "its report")
+            replies.clear()  # or the others could use up the plans while it exits
             assert pod.process.wait(60) == 0
             assert not is_starting(pod)
-            replies.clear()
             pod.start()
         db.run("update tgu.settings set issuing_enabled = false")
         replies.set()
