@@ -83,7 +83,7 @@ class Judge:
                 yield f"attempt {attempt_id} has the key of another instance"
 
     def overbookings(self):
-        """A run that has antennas describes them once, with `describe_stations`, before it plans."""
+        """A run that has antennas describes them once, with `prepare_for_judge`, before it plans."""
         described = self.db.rows("select kpp_id, antennas, turnaround from tgu.station")
         stations = {name: Station(*limits) for name, *limits in described}
         if not stations:
@@ -107,8 +107,10 @@ class Judge:
 
     def signals(self):
         fetched = set(self.db.column("select spacecraft_id from tgu.spacecraft_visibility_snapshot"))
+        # A day after its signal an unlisted spacecraft is forgotten, with its passes.
+        arrived = fetched | set(self.db.column("select spacecraft_id from sandbox.forgotten where after >= '1 day'"))
         for signal in self.messages("signals"):
-            if str(signal["spacecraftId"]).startswith(UNLISTED) and signal["spacecraftId"] not in fetched:
+            if str(signal["spacecraftId"]).startswith(UNLISTED) and signal["spacecraftId"] not in arrived:
                 yield f"no passes were fetched for {signal['spacecraftId']}"
 
     def routes(self):

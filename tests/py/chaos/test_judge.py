@@ -10,7 +10,7 @@ from chaos.isolation import missed_plans, promised_cover
 from chaos.judge import Judge
 from chaos.run import backlog, what_stays
 from chaos.traffic import Traffic
-from chaos.world import describe_stations
+from chaos.world import prepare_for_judge
 from support.system import System
 
 DAMAGE = {
@@ -32,7 +32,7 @@ DAMAGE = {
 def finished(new_database, kafka):
     with new_database() as db, System(db, kafka) as system:
         db.run("update tgu.settings set notification_before_start = '12 hours'")
-        describe_stations(db, antennas=1)
+        prepare_for_judge(db, antennas=1)
         pod = system.pod()
         db.wait_for("select count(*) >= 6 from tgu.planned_plan where status = 'ACCEPTED'")
         Traffic(system).burst()

@@ -26,6 +26,16 @@ DATABASE_SECONDS = 9
 REPLY_SECONDS = 0.05
 """How long the gateway keeps a caller waiting once the instance exists: the moment that faults aim at."""
 
+LOG_FORGOTTEN = """
+    create table sandbox.forgotten (spacecraft_id text, after interval);
+    create function sandbox.log_forgotten() returns trigger language plpgsql security definer as $$
+    begin
+      insert into sandbox.forgotten values (old.spacecraft_id, core.now() - old.updated_at);
+      return null;
+    end $$;
+    create trigger log_forgotten after delete on tgu.spacecraft_planning_state
+    for each row execute function sandbox.log_forgotten()"""
+
 
 class ProxyToPrimary(Cable):
     """The first pod reaches the database through this."""
@@ -40,9 +50,10 @@ class ProxyToPrimary(Cable):
         super().finish_request(*request)
 
 
-def describe_stations(db, antennas):
-    """All but the last, so that bookings with and without a limit run side by side."""
+def prepare_for_judge(db, antennas):
+    """Starts its logs, and describes all stations but the last, so that bookings with and without a limit mix."""
     db.run(contact_log.INSTALL)
+    db.run(LOG_FORGOTTEN)
     for station in STATIONS[:-1]:
         db.run("select tgu.set_station(%s, %s)", station.id, antennas)
 
@@ -76,7 +87,7 @@ class World(System):
                    min_attempt_interval = '1 second', external_update_delay = '6 hours',
                    external_points_lookahead = '18 hours'"""
         )
-        describe_stations(db, spacecraft // SPACECRAFT_PER_ANTENNA + 1)
+        prepare_for_judge(db, spacecraft // SPACECRAFT_PER_ANTENNA + 1)
 
     def start_pods(self):
         kafka = {"session.timeout.ms": SESSION_SECONDS * 1000, "max.poll.interval.ms": DATABASE_SECONDS * 1000}
