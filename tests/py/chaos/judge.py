@@ -106,9 +106,10 @@ class Judge:
                 yield f"{decision} was applied {applied[decision]} times"
 
     def signals(self):
-        fetched = set(self.db.column("select spacecraft_id from tgu.spacecraft_visibility_snapshot"))
+        arrived = set(self.db.column("select spacecraft_id from tgu.spacecraft_visibility_snapshot"))
         # A day after its signal an unlisted spacecraft is forgotten, with its passes.
-        arrived = fetched | set(self.db.column("select spacecraft_id from sandbox.forgotten where after >= '1 day'"))
+        if self.db.value("select to_regclass('sandbox.forgotten')"):
+            arrived |= set(self.db.column("select spacecraft_id from sandbox.forgotten where after >= '1 day'"))
         for signal in self.messages("signals"):
             if str(signal["spacecraftId"]).startswith(UNLISTED) and signal["spacecraftId"] not in arrived:
                 yield f"no passes were fetched for {signal['spacecraftId']}"
