@@ -22,6 +22,7 @@ from bench.rounds import Figure, check, interleave
 from bench.workers import PATIENCE_SECONDS
 from tgu_bridge.db.connection import Database
 from tgu_bridge.pod.consumer import TopicConsumer
+from tgu_bridge.pod.inbox import Inbox, Received
 from tgu_bridge.pod.wakeups import Wakeups
 from tgu_bridge.settings import KafkaSettings
 from tgu_sandbox.kafka import PARTITIONS, client_config, produce
@@ -35,11 +36,11 @@ ATTEMPT_COLUMNS = ("attempt_id", "plan_id", "attempt_no", "status")
 async def consume_ours(bridge: Database, bootstrap: str, topic: str, count: int) -> float:
     moments: list[float] = []
 
-    class Timed(TopicConsumer):
-        async def apply(self, messages: Sequence[Message]) -> None:
+    class Timed(Inbox):
+        async def receive(self, messages: Sequence[Received]) -> None:
             nonlocal count
             moments.append(perf_counter())
-            await super().apply(messages)
+            await super().receive(messages)
             moments.append(perf_counter())
             count -= len(messages)
             if count <= 0:
@@ -48,7 +49,9 @@ async def consume_ours(bridge: Database, bootstrap: str, topic: str, count: int)
     settings = KafkaSettings(
         kafka_bootstrap_servers=bootstrap, kafka_decisions_topic=topic, kafka_decisions_group=f"ours-{topic}"
     )
-    await asyncio.wait_for(Timed(DECISIONS, settings, bridge, Wakeups(5)).run(), PATIENCE_SECONDS)
+    consumer = TopicConsumer(DECISIONS, settings, bridge, Wakeups(5))
+    consumer.inbox = Timed(DECISIONS, settings, bridge, consumer.wakeups)
+    await asyncio.wait_for(consumer.run(), PATIENCE_SECONDS)
     return moments[-1] - moments[0]
 
 
