@@ -96,7 +96,8 @@ comment on function imaging.requests_concerned is
 
 create or replace function imaging.receive_routes(p_routes imaging.route[]) returns imaging.route_outcome[]
 language plpgsql set search_path from current set jit = off set plan_cache_mode = force_generic_plan
-set enable_seqscan = off as $$
+set enable_seqscan = off set enable_hashjoin = off set enable_mergejoin = off set enable_hashagg = off
+set enable_bitmapscan = off as $$
 declare
   v_settings constant imaging.settings := (select s from imaging.settings s);
   v_stored   bigint[];
