@@ -23,7 +23,13 @@ EXTENSION_PACKAGES = {"pg_cron": "cron", "postgis": "postgis-3"}
 
 
 def server_program(name: str) -> Path:
-    """Debian keeps server programs off the PATH, in a folder per major version."""
+    """From the folder that POSTGRES_BINDIR names, or else from the newest server that is installed."""
+    if chosen := os.environ.get("POSTGRES_BINDIR"):
+        program = Path(chosen, name).absolute()
+        if not program.exists():
+            raise UserError(f"POSTGRES_BINDIR names {chosen}, which has no {name}")
+        return program
+    # Debian keeps server programs off the PATH, in a folder per major version.
     folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), key=lambda path: float(path.parent.name), reverse=True)
     return find_program(name, "postgresql", os.pathsep.join([*map(str, folders), os.environ["PATH"]]))
 
@@ -43,14 +49,13 @@ def hand_over(path: Path) -> None:
 
 
 def require_extensions() -> None:
-    postgres = server_program("postgres")
-    major = postgres.parents[1].name
-    shared = subprocess.check_output([server_program("pg_config"), "--sharedir"], text=True).strip()
+    command = [str(server_program("pg_config")), "--sharedir", "--version"]
+    shared, version = subprocess.check_output(command, text=True).splitlines()
+    major = version.split()[1].partition(".")[0]
     for extension, package in EXTENSION_PACKAGES.items():
         if not Path(shared, "extension", f"{extension}.control").exists():
-            raise UserError(
-                f"{extension} is not installed. On Debian or Ubuntu: sudo apt-get install postgresql-{major}-{package}"
-            )
+            advice = f"On Debian or Ubuntu: sudo apt-get install postgresql-{major}-{package}"
+            raise UserError(f"{extension} is not installed in {shared}. {advice}")
 
 
 class Cluster:

@@ -47,9 +47,18 @@ def test_only_importing_needs_the_extra_import(command, says):
     assert says in result.stdout + result.stderr
 
 
-def test_a_missing_server_program_names_its_package():
+def test_a_missing_server_program_names_its_package(monkeypatch):
+    monkeypatch.delenv("POSTGRES_BINDIR", raising=False)
     with pytest.raises(UserError, match=r"sudo apt-get install postgresql$"):
         postgres.server_program("pg_absent")
+
+
+def test_a_chosen_server_is_never_mixed_with_another(monkeypatch, tmp_path):
+    monkeypatch.setenv("POSTGRES_BINDIR", str(tmp_path))
+    (tmp_path / "postgres").touch()
+    assert postgres.server_program("postgres") == tmp_path / "postgres"
+    with pytest.raises(UserError, match="which has no initdb"):
+        postgres.server_program("initdb")
 
 
 def test_a_missing_extension_names_its_package(monkeypatch):
