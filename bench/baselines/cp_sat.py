@@ -2,106 +2,93 @@
 
 Each chain is one unit of flow through its passes, and each maximal set of contacts that meet at a station is one linear
 constraint. That relaxes as tightly as our prices do, which intervals with a cumulative constraint would not. Plans far
-outside the band are left out, and the solver starts from the schedule of one spacecraft after another.
+outside the band are left out, and the solver is given a schedule to start from.
 """
 
 import os
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
-from math import inf
+from itertools import pairwise
 
 from ortools.sat.python import cp_model
 
-from tgu_bridge.chain import Network, Pass, Plan, Planner, Rules, Spacecraft
+from bench.fleet_rule import DELTA, HOUR, TARGET, Boundary, Case, Chains, Sky, outside_band
 
-HOUR = timedelta(hours=1)
 PRECISION = 10**4
 """The objective's units in a squared hour."""
-REACH = 2 * HOUR
-"""How far outside the band a plan may be."""
+REACH = HOUR
+"""How far outside the band a plan may be. A wider choice only slows the solver."""
 
-Hold = tuple[datetime, datetime, cp_model.IntVar]
-
-
-def outside_band(length: timedelta, rules: Rules) -> float:
-    return max((abs(length - rules.target) - rules.delta) / HOUR, 0) ** 2
+Hold = tuple[float, float, cp_model.IntVar]
 
 
 class FleetModel:
-    """For spacecraft with nothing stored or committed."""
-
-    def __init__(self, fleet: Sequence[Spacecraft], network: Network) -> None:
+    def __init__(self, case: Case, start: Chains) -> None:
         self._model = cp_model.CpModel()
-        self._costs: list[tuple[cp_model.IntVar, float]] = []
-        self._contacts: defaultdict[str, list[Hold]] = defaultdict(list)
-        planner = Planner(network)
-        for spacecraft in fleet:
-            self._add_chain(spacecraft, planner.chain(spacecraft))
-        for name, (antennas, turnaround) in network.stations.items():
-            for together in _cliques([(start, end + turnaround, used) for start, end, used in self._contacts[name]]):
+        self._start = start
+        self._costs: list[cp_model.LinearExprT] = []
+        self._holds: defaultdict[str, list[Hold]] = defaultdict(list)
+        self._arrivals = {name: self._add_chain(sky, start[name]) for name, sky in case.skies.items()}
+        for station, antennas in case.antennas.items():
+            for together in _cliques(self._holds[station]):
                 if len(together) > antennas:
                     self._model.add(sum(together) <= antennas)
-        self._model.minimize(sum(round(cost * PRECISION) * chosen for chosen, cost in self._costs))
+        self._model.minimize(cp_model.LinearExpr.sum(self._costs))
 
-    def score_after(self, seconds: float) -> float:
+    def best_after(self, seconds: float) -> Chains:
         solver = cp_model.CpSolver()
-        solver.parameters.max_time_in_seconds = seconds
-        solver.parameters.num_workers = max(os.cpu_count() or 2, 2)
-        # The relaxation is what finds good schedules, so it gets all of it at once and little else.
-        solver.parameters.linearization_level = 2
-        solver.parameters.add_lp_constraints_lazily = False
-        solver.parameters.root_lp_iterations = 100_000
-        solver.parameters.max_presolve_iterations = 1
-        solver.parameters.cp_model_probing_level = solver.parameters.symmetry_level = 0
+        parameters = solver.parameters
+        parameters.max_time_in_seconds = seconds
+        parameters.num_workers = max(os.cpu_count() or 2, 2)
+        # One worker solves the whole relaxation at once. Presolve would rewrite the objective and keep it from that.
+        parameters.cp_model_presolve = parameters.add_lp_constraints_lazily = parameters.use_sat_inprocessing = False
+        parameters.linearization_level = 2
+        parameters.root_lp_iterations = 100_000
+        parameters.cp_model_probing_level = parameters.symmetry_level = parameters.cut_level = 0
+        parameters.search_branching = parameters.PORTFOLIO_WITH_QUICK_RESTART_SEARCH
+        # The others search neighbourhoods, of the kinds that find better schedules here.
+        parameters.use_feasibility_pump = parameters.use_feasibility_jump = False
+        parameters.ignore_subsolvers.extend(["ls", "rnd_*"])
         if solver.solve(self._model) not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-            return inf
-        return sum(cost for chosen, cost in self._costs if solver.value(chosen))
+            return self._start
+        return {
+            name: [boundary for boundary, ways in arrivals.items() if any(map(solver.value, ways))]
+            for name, arrivals in self._arrivals.items()
+        }
 
     def _choice(self, cost: float, hinted: bool) -> cp_model.IntVar:
         chosen = self._model.new_bool_var("")
         self._model.add_hint(chosen, hinted)
-        if cost:
-            self._costs.append((chosen, cost))
+        if units := round(cost * PRECISION):
+            self._costs.append(units * chosen)
         return chosen
 
-    def _add_chain(self, spacecraft: Spacecraft, hint: Sequence[Plan]) -> None:
-        _, situation, rules = spacecraft
-        passes = sorted((p for p in situation.passes if p.start > situation.now + rules.lead), key=lambda p: p.start)
-        times = [window.start for window in passes]
-        index = {(window.start, window.station): number for number, window in enumerate(passes)}
-        hinted = {index[plan.start, plan.kpp_id]: index[plan.end, plan.end_kpp_id] for plan in hint}
-        stop = sum(times[-1] - time >= rules.target - rules.delta for time in times)
-        if not stop:
-            return
+    def _add_chain(self, sky: Sky, hint: Sequence[Boundary]) -> dict[Boundary, list[cp_model.IntVar]]:
+        """Returns the ways to reach each boundary: as the first one, or at the end of a plan."""
+        following = dict(pairwise(hint))
+        arrivals: dict[Boundary, list[cp_model.IntVar]] = {boundary: [] for boundary in sky.boundaries}
+        firsts = sky.boundaries[: bisect_left(sky.times, sky.times[0] + TARGET, hi=sky.stop)]
+        for first in sorted({*firsts, hint[0]}):
+            arrivals[first].append(self._choice(sky.lateness(first.time), first == hint[0]))
+        self._model.add_exactly_one(way for ways in arrivals.values() for way in ways)
 
-        first = min(hinted, default=stop)
-        arriving = defaultdict(list)
-        for number in {*range(bisect_left(times, times[0] + rules.target + REACH, hi=stop)), first}:
-            late = (times[number] - times[0]) / HOUR
-            arriving[number].append(self._choice(rules.priority * late**2, number == first))
-        self._model.add_exactly_one(starts[0] for starts in arriving.values())
-
-        for number, window in enumerate(passes[:stop]):
+        for start in sky.boundaries[: sky.stop]:
             leaving = []
-            for end in {*_ends(window, times, rules), *filter(None, [hinted.get(number)])}:
-                cost = rules.priority * outside_band(times[end] - window.start, rules)
-                leaving.append(self._choice(cost, hinted.get(number) == end))
-                arriving[end].append(leaving[-1])
-            used = self._choice(0, number in hinted)
-            self._model.add(sum(arriving[number]) == used)
+            for end in sorted({*_ends(start, sky), following.get(start, start)} - {start}):
+                leaving.append(self._choice(outside_band(end.time - start.time), following.get(start) == end))
+                arrivals[end].append(leaving[-1])
+            used = self._choice(0, start in following)
+            self._model.add(sum(arrivals[start]) == used)
             self._model.add(sum(leaving) == used)
-            self._contacts[window.station].append(
-                (window.start, min(window.end, window.start + rules.max_contact), used)
-            )
+            self._holds[start.station].append((start.time, sky.held_until[start], used))
+        return arrivals
 
 
-def _ends(window: Pass, times: Sequence[datetime], rules: Rules) -> Iterator[int]:
+def _ends(start: Boundary, sky: Sky) -> Iterator[Boundary]:
     """Those within reach of the band, and one more on each side."""
-    aim, reach = window.start + rules.target, rules.delta + REACH
-    near = range(max(bisect_left(times, aim - reach) - 1, 0), min(bisect_left(times, aim + reach) + 1, len(times)))
-    return (end for end in near if times[end] > window.start)
+    low, high = (bisect_left(sky.times, start.time + TARGET + side * (DELTA + REACH)) for side in (-1, 1))
+    return (end for end in sky.boundaries[max(low - 1, 0) : high + 1] if end.time > start.time)
 
 
 def _cliques(holds: Sequence[Hold]) -> Iterator[list[cp_model.IntVar]]:
