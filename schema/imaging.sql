@@ -72,6 +72,7 @@ create table imaging.forecast (
   limits_hash bigint not null,
   remaining_km2 double precision not null,
   known_until timestamp with time zone not null,
+  unmeetable_since timestamp with time zone,
   constraint forecast_pkey PRIMARY KEY (request_id)
 ) with (fillfactor=50);
 comment on table imaging.forecast is
@@ -80,6 +81,8 @@ comment on column imaging.forecast.limits_hash is
   'Of the request''s window and limits. Another value voids it.';
 comment on column imaging.forecast.known_until is
   'No opportunity before this is missing: the request''s end, the horizon, or the last of max_opportunities.';
+comment on column imaging.forecast.unmeetable_since is
+  'Since when the opportunities that are left cannot complete the request. Null if they can, or if that is not known.';
 
 create table imaging.grid (
   generation integer not null,

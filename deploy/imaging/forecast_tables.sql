@@ -17,16 +17,19 @@ comment on column imaging.settings.passport_delay is
 
 -- Neither table has a foreign key, whose lock would make a forecast wait for an operator's open transaction.
 create table imaging.forecast (
-  request_id    uuid primary key,
-  made_at       timestamptz not null,
-  limits_hash   bigint not null,
-  remaining_km2 double precision not null,
-  known_until   timestamptz not null
+  request_id       uuid primary key,
+  made_at          timestamptz not null,
+  limits_hash      bigint not null,
+  remaining_km2    double precision not null,
+  known_until      timestamptz not null,
+  unmeetable_since timestamptz
 ) with (fillfactor = 50);
 comment on table imaging.forecast is 'What the opportunities of each open request were last worked out from.';
 comment on column imaging.forecast.limits_hash is 'Of the request''s window and limits. Another value voids it.';
 comment on column imaging.forecast.known_until is
   'No opportunity before this is missing: the request''s end, the horizon, or the last of max_opportunities.';
+comment on column imaging.forecast.unmeetable_since is
+  'Since when the opportunities that are left cannot complete the request. Null if they can, or if that is not known.';
 
 create table imaging.stored_opportunity (
   request_id        uuid not null,

@@ -20,10 +20,17 @@ where r.status <= 'ACTIVE' and not r.released and r.ends_at > (select core.now()
 comment on view imaging.forecast_need is 'The open requests that lie within the horizon, and what to ask about each.';
 
 create or replace view imaging.current_forecast as
-select f.request_id, f.made_at, f.known_until, f.remaining_km2 = n.remaining_km2 as is_of_remaining_area
+select f.request_id, f.made_at, f.known_until, f.remaining_km2 = n.remaining_km2 as is_of_remaining_area,
+  f.unmeetable_since
 from imaging.forecast f
 join imaging.forecast_need n using (request_id, limits_hash);
 comment on view imaging.current_forecast is 'The forecasts that were made for their requests'' present limits.';
+
+create or replace view imaging.unmeetable_request as
+select f.request_id, f.unmeetable_since as since
+from imaging.current_forecast f
+where f.unmeetable_since is not null and f.is_of_remaining_area;
+comment on view imaging.unmeetable_request is 'The open requests that the opportunities that are left cannot complete.';
 
 create or replace view imaging.opportunity as
 select o.request_id, o.spacecraft_id, o.start_time, o.end_time, o.best_time, o.off_nadir, o.sun_elevation,
@@ -95,6 +102,7 @@ after insert or update of ends_at, coverage_required_percent, max_roll_angle, mi
 on imaging.request for each statement execute function imaging.wake_forecasts();
 
 revoke all on all routines in schema imaging from public;
-grant select on imaging.opportunity, imaging.current_forecast, imaging.forecast_need to tgu_reader;
+grant select on imaging.opportunity, imaging.unmeetable_request, imaging.current_forecast, imaging.forecast_need
+to tgu_reader;
 
 commit;

@@ -62,40 +62,51 @@ return (
   having count(*) > 0);
 comment on function imaging.stapi_filter is 'A request''s present limits as CQL2 JSON; null if it has none.';
 
-create or replace function imaging.stapi_status(p_change imaging.status_change) returns json
+create or replace function imaging.stapi_statuses(p_request_id uuid) returns table (change_no integer, status json)
 language sql stable
-return (
-  select json_build_object(
-    'timestamp', core.iso((p_change).changed_at),
-    'status_code', case (p_change).status
+begin atomic
+  with history as (
+    select s.change_no, s.changed_at, s.status, s.cause, s.covered_percent,
+      case
+        when s.status = 'DELETED' then 'deleted'
+        when s.status = 'COMPLETED' then 'covered'
+        when s.status = 'EXPIRED' and lag(s.status) over w = 'COMPLETED' then 'coverage_lost'
+        when s.status = 'EXPIRED' then 'window_ended'
+        when lag(s.status) over w >= 'EXPIRED' then 'reopened'
+        when s.status = 'ACTIVE' then 'window_open'
+        else 'window_ahead'
+      end as reason
+    from imaging.status_change s
+    where s.request_id = p_request_id
+    window w as (order by s.change_no)),
+  outlook as (
+    select latest.change_no + 1, greatest(latest.changed_at, u.since), r.status,
+      format('the opportunities that are left cannot cover %s%% by %s', r.coverage_required_percent, core.iso(r.ends_at)),
+      r.covered_percent, 'cannot_be_met'
+    from (select * from history order by change_no desc limit 1) latest, imaging.unmeetable_request u
+    join imaging.request r using (request_id)
+    where u.request_id = p_request_id)
+  select s.change_no, json_build_object(
+    'timestamp', core.iso(s.changed_at),
+    'status_code', case s.status
       when 'COMPLETED' then 'completed' when 'EXPIRED' then 'expired' when 'DELETED' then 'cancelled' else 'accepted'
     end,
-    'reason_code', case
-      when (p_change).status = 'DELETED' then 'deleted'
-      when (p_change).status = 'COMPLETED' then 'covered'
-      when (p_change).status = 'EXPIRED' and previous.status = 'COMPLETED' then 'coverage_lost'
-      when (p_change).status = 'EXPIRED' then 'window_ended'
-      when previous.status >= 'EXPIRED' then 'reopened'
-      when (p_change).status = 'ACTIVE' then 'window_open'
-      else 'window_ahead'
-    end,
-    'reason_text', (p_change).cause,
-    'tgu:coverage_percent', (p_change).covered_percent,
-    'links', '[]'::json)
-  from (select (
-    select s.status from imaging.status_change s
-    where s.request_id = (p_change).request_id and s.change_no = (p_change).change_no - 1)) previous (status));
+    'reason_code', s.reason, 'reason_text', s.cause, 'tgu:coverage_percent', s.covered_percent, 'links', '[]'::json)
+  from (select * from history union all select * from outlook) s;
+end;
+comment on function imaging.stapi_statuses is
+  'The statuses that a request has had. While it cannot be met, one more says so.';
 
 create or replace function imaging.stapi_order(p_request imaging.request, p_root text) returns json
-language plpgsql stable set search_path from current as $$
+language plpgsql stable set search_path from current set plan_cache_mode = force_generic_plan as $$
 declare
   v_product  constant text := lower(p_request.survey_type::text);
   v_self     constant text := p_root || '/orders/' || p_request.request_id;
   v_window   constant text := core.iso(p_request.begins_at) || '/' || core.iso(p_request.ends_at);
   v_geometry constant json := (
     select imaging.stapi_geometry(a.area) from imaging.request_area a where a.request_id = p_request.request_id);
-  v_latest   constant imaging.status_change := (
-    select s from imaging.status_change s where s.request_id = p_request.request_id order by s.change_no desc limit 1);
+  v_status   constant json := (
+    select s.status from imaging.stapi_statuses(p_request.request_id) s order by s.change_no desc limit 1);
 begin
   return json_build_object(
     'type', 'Feature', 'stapi_type', 'Order', 'stapi_version', '0.1.0', 'id', p_request.request_id,
@@ -103,7 +114,7 @@ begin
     'properties', json_build_object(
       'product_id', v_product,
       'created', core.iso(p_request.created_at),
-      'status', imaging.stapi_status(v_latest),
+      'status', v_status,
       'search_parameters', json_build_object(
         'datetime', v_window, 'geometry', v_geometry, 'filter', imaging.stapi_filter(p_request)),
       'opportunity_properties', json_build_object('datetime', v_window, 'product_id', v_product),
@@ -203,13 +214,13 @@ begin
   perform imaging.require_request(p_id);
   return (
     select json_build_object(
-      'statuses', coalesce(json_agg(imaging.stapi_status(page.change) order by page.change_no desc), '[]'),
+      'statuses', coalesce(json_agg(page.status order by page.change_no desc), '[]'),
       'links', imaging.stapi_page_links(
         format('%s/orders/%s/statuses', p_root, p_id), 'application/json', p_limit,
         nullif(min(page.change_no), 1)::text))
     from (
-      select s.change_no, s as change from imaging.status_change s
-      where s.request_id = p_id and (p_next is null or s.change_no < p_next)
+      select * from imaging.stapi_statuses(p_id) s
+      where p_next is null or s.change_no < p_next
       order by s.change_no desc limit p_limit) page);
 end $$;
 comment on function imaging.api_stapi_statuses is 'GET /stapi/orders/{id}/statuses';

@@ -114,12 +114,13 @@ begin
   perform imaging.keep_forecast(
     row(r.key::uuid, core.now(), r.limits_hash, r.remaining_km2,
       case when jsonb_array_length(r.opportunities) < r.max_opportunities then r.time_stop
-      else (r.opportunities -> -1 ->> 'start_time')::timestamptz end)::imaging.forecast,
+      else (r.opportunities -> -1 ->> 'start_time')::timestamptz end, null)::imaging.forecast,
     r.time_start, r.opportunities)
   from jsonb_to_recordset(p_results) r (key text, time_start timestamptz, time_stop timestamptz,
     max_opportunities integer, limits_hash bigint, remaining_km2 double precision, opportunities jsonb)
   where r.key = any (v_held);
 
+  perform ops.judge_forecasts(v_held::uuid[]);
   perform ops.review_requests(v_held::uuid[]);
   perform core.complete_jobs('FORECAST', v_held);
 end $$;

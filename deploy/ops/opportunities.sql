@@ -15,6 +15,9 @@ begin atomic
           where d.spacecraft_id = p_spacecraft_id and d.lifted_at is null
             and d.begins_at <= p_start_time and d.ends_at >= p_end_time) then 'UNAVAILABLE'
       when p.is_committed then 'TOO_LATE'
+      when exists (
+        select from tgu.spacecraft_planning_state s where s.spacecraft_id = p_spacecraft_id and s.held_at is not null)
+        then 'HELD'
       when p.plan_id is not null then 'OPEN'
       else 'NO_PLAN'
     end,
@@ -22,17 +25,17 @@ begin atomic
   from (select) one_row
   left join lateral (
     select p.plan_id, p.end_time, p.is_committed,
-      greatest(p.contact_start - (select s.notification_before_start from tgu.settings s), p.issue_not_before) as due_at,
+      (select u.due_at from tgu.coming_upload u where u.plan_id = p.plan_id) as due_at,
       case when p.is_committed then coalesce(
         (select max(a.created_at) from tgu.plan_issue_attempt a where a.plan_id = p.plan_id), p.accepted_at)
       end as issued_at
     from (
       -- Live plans do not overlap, so only the last one to start can hold the time.
-      select p.plan_id, p.end_time, p.is_committed, p.contact_start, p.issue_not_before, p.accepted_at
+      select p.plan_id, p.end_time, p.is_committed, p.contact_start, p.accepted_at
       from tgu.planned_plan p
       where p.spacecraft_id = p_spacecraft_id and p.start_time <= p_best_time and (p.is_planned or p.is_committed)
       order by p.start_time desc limit 1) p
-    where p.end_time > p_best_time) p on true;
+    where p.end_time > p_best_time and (p.is_committed or p.contact_start > (select core.now()))) p on true;
 end;
 comment on function ops.tasking_of is 'The plan that holds an opportunity''s best time, and whether it can be tasked.';
 
@@ -51,6 +54,7 @@ comment on view ops.opportunities is 'imaging.opportunity beside the plans.';
 comment on column ops.opportunities.tasking is
 $$OPEN: its plan is PLANNED, so it can be tasked until order_by.
 TOO_LATE: its plan is committed.
+HELD: its spacecraft is held, so nothing is issued until an operator resumes it.
 NO_PLAN: no plan holds it, yet or at all.
 UNAVAILABLE: its spacecraft is inactive or in a downtime.$$;
 comment on column ops.opportunities.order_by is 'When its plan is due to be issued.';
@@ -114,6 +118,17 @@ comment on column ops.outlook.next_taskable is
   'The first opportunity under a plan that is not issued yet, or beyond the end of its spacecraft''s schedule.';
 comment on column ops.outlook.order_by is 'When that plan is due to be issued; null if it is not made yet.';
 
+create or replace function ops.judge_forecasts(p_request_ids uuid[]) returns void
+language plpgsql set plan_cache_mode = force_generic_plan as $$
+begin
+  update imaging.forecast f set unmeetable_since = case when f.unmeetable_since is null then core.now() end
+  from imaging.request r
+  where f.request_id = any (p_request_ids) and r.request_id = f.request_id
+    and (f.unmeetable_since is not null)
+      <> coalesce(ops.attainable_percent(f.request_id) < r.coverage_required_percent, false);
+end $$;
+comment on function ops.judge_forecasts is 'Notes on new forecasts whether their requests can still be met.';
+
 create or replace function ops.review_requests(p_request_ids uuid[]) returns void
 language plpgsql set plan_cache_mode = force_generic_plan as $$
 declare
@@ -122,7 +137,7 @@ declare
 begin
   for v_request in select * from imaging.request r where r.request_id = any (p_request_ids) loop
     v_detail := null;
-    if ops.attainable_percent(v_request.request_id) < v_request.coverage_required_percent then
+    if exists (select from imaging.unmeetable_request u where u.request_id = v_request.request_id) then
       v_detail := format(
         '%s cannot reach %s%% by %s with the opportunities that are left. Tell its customer, or extend it or loosen '
         'its limits with imaging.change_request.',

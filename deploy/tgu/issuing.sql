@@ -13,15 +13,25 @@ where m.role = 'decisions';
 comment on view tgu.waiting_late_decision is
   'Spacecraft with a decision on a closed attempt that has met a lock. It may say that they have a plan already.';
 
-create or replace view tgu.next_upload as
+create or replace view tgu.coming_upload as
 select p.spacecraft_id, p.plan_id, p.start_time, p.contact_start,
   greatest(
     p.contact_start - r.notification_before_start,
     p.issue_not_before,
     last.created_at + r.min_attempt_interval * 2 ^ least(last.attempt_no - 1, 16)) as due_at,
+  coalesce(last.attempt_no, 0) as attempts, r.issuing_enabled
+from tgu.settings r, tgu.planned_plan p
+left join lateral (
+  select a.attempt_no, a.created_at from tgu.plan_issue_attempt a
+  where a.plan_id = p.plan_id order by a.attempt_no desc limit 1) last on true
+where p.is_planned and p.contact_start > core.now();
+comment on view tgu.coming_upload is 'Each PLANNED plan whose contact is still to come, and when it is due to be issued.';
+
+create or replace view tgu.next_upload as
+select p.spacecraft_id, p.plan_id, p.start_time, p.contact_start, p.due_at,
   case
     when not c.active then 'inactive'
-    when not r.issuing_enabled then 'issuing off'
+    when not p.issuing_enabled then 'issuing off'
     when s.held_at is not null then 'held'
     when s.active_attempt_id is not null then 'open attempt'
     when p.spacecraft_id in (select w.spacecraft_id from tgu.waiting_late_decision w) then 'decision'
@@ -29,14 +39,11 @@ select p.spacecraft_id, p.plan_id, p.start_time, p.contact_start,
           from core.job j where j.kind = 'REBUILD' and j.key = p.spacecraft_id) then 'rebuild'
     when exists (select from tgu.postponed_replan w where w.spacecraft_id = p.spacecraft_id) then 'rebuild'
   end as waits_for,
-  coalesce(last.attempt_no, 0) as attempts
-from tgu.settings r, tgu.planned_plan p
+  p.attempts
+from tgu.coming_upload p
 join tgu.spacecraft_planning_state s using (spacecraft_id)
 join tgu.spacecraft_snapshot c using (spacecraft_id)
-left join lateral (
-  select a.attempt_no, a.created_at from tgu.plan_issue_attempt a
-  where a.plan_id = p.plan_id order by a.attempt_no desc limit 1) last on true
-where p.is_planned and p.contact_start > core.now() and p.start_time = (
+where p.start_time = (
   select min(e.start_time) from tgu.planned_plan e
   where e.spacecraft_id = p.spacecraft_id and e.start_time > core.now() and e.contact_start > core.now()
     and e.status = 'PLANNED');
@@ -254,7 +261,8 @@ comment on function tgu.claim_plan is
   'For the test routes: opens an attempt for a spacecraft''s next plan ahead of its time.';
 
 revoke all on all routines in schema tgu from public;
-grant select on tgu.next_upload, tgu.next_issue, tgu.next_resend, tgu.waiting_late_decision to tgu_reader;
+grant select on tgu.coming_upload, tgu.next_upload, tgu.next_issue, tgu.next_resend, tgu.waiting_late_decision
+to tgu_reader;
 grant execute on function tgu.seconds_until_issue, tgu.claim_due_plans, tgu.recover_claim, tgu.claim_plan to tgu_bridge;
 
 commit;

@@ -2,6 +2,6 @@ begin;
 
 drop trigger wake_forecasts on imaging.request;
 drop function imaging.wake_forecasts, imaging.keep_forecast, imaging.area_to_forecast;
-drop view imaging.opportunity, imaging.current_forecast, imaging.forecast_need;
+drop view imaging.opportunity, imaging.unmeetable_request, imaging.current_forecast, imaging.forecast_need;
 
 commit;

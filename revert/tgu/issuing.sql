@@ -37,7 +37,7 @@ comment on type tgu.start_order is
 
 drop function tgu.open_attempts, tgu.claim_due_plans, tgu.recover_claim, tgu.claim_plan, tgu.claim_resends,
   tgu.process_start;
-drop view tgu.next_upload, tgu.next_resend, tgu.waiting_late_decision;
+drop view tgu.next_upload, tgu.coming_upload, tgu.next_resend, tgu.waiting_late_decision;
 
 create or replace function tgu.start_order(
   p_attempt tgu.plan_issue_attempt, p_plan tgu.planned_plan, p_due_at timestamptz)
