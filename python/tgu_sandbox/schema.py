@@ -31,7 +31,11 @@ def deploy_schema(cluster: Cluster, database: str = CRON_DATABASE) -> None:
     done = run_sqitch(cluster.url(database, OWNER), "deploy", "--no-verify", capture=True)
     if done.returncode:
         raise UserError(f"sqitch deploy failed:\n{done.stdout}{done.stderr}")
-    with psycopg.connect(cluster.url(database)) as admin:
+    allow_logins(cluster)
+
+
+def allow_logins(cluster: Cluster) -> None:
+    with psycopg.connect(cluster.url("postgres")) as admin:
         for role in ROLES:
             admin.execute(sql.SQL("alter role {} login password {}").format(sql.Identifier(role), cluster.password))
 

@@ -1,6 +1,7 @@
 import pytest
 
 from support.checkout import REPOSITORY
+from support.releases import Databases
 
 
 @pytest.fixture(scope="session")
@@ -14,3 +15,9 @@ def just_released(tmp_path_factory):
 def checkout(just_released, tmp_path):
     """The repository as it would be just after its next release."""
     return just_released.copy(tmp_path / "tgu")
+
+
+@pytest.fixture(scope="session")
+def databases(cluster):
+    with Databases(cluster) as made:
+        yield made

@@ -1,21 +1,16 @@
-"""A database that was filled at the last release, upgraded, against one deployed afresh."""
+"""A database that was filled at a release, upgraded, against one deployed afresh."""
 
 import os
-import secrets
 import subprocess
 from collections import Counter
-from contextlib import ExitStack
 from difflib import unified_diff
-from pathlib import Path
 
-import psycopg
 import pytest
 
 from support.checkout import REPOSITORY
-from support.database import Database
-from tgu_bridge.db.sqitch import libpq_environment, run_sqitch
+from support.releases import FILLS, sqitch, tag_of
+from tgu_bridge.db.sqitch import libpq_environment
 from tgu_sandbox.postgres import server_program
-from tgu_sandbox.schema import OWNER, create_database
 
 COLUMNS = """
     select c.oid::regclass::text, string_agg(quote_ident(a.attname), ', ' order by a.attnum)
@@ -23,29 +18,6 @@ COLUMNS = """
     where c.relkind = 'r' and c.relnamespace::regnamespace::text in ('core', 'tgu', 'imaging', 'ops', 'pgmq')
     group by 1
 """
-
-
-class Databases(ExitStack):
-    def __init__(self, cluster):
-        super().__init__()
-        self.cluster = cluster
-        self.admin = self.enter_context(psycopg.connect(cluster.url("postgres"), autocommit=True))
-
-    def new(self, template=None):
-        name = f"release_{secrets.token_hex(4)}"
-        if template:
-            template.connection.close()
-            self.admin.execute(f"create database {name} template {template.name} owner {OWNER} strategy file_copy")
-        else:
-            create_database(self.cluster, name)
-        self.callback(self.admin.execute, f"drop database {name} with (force)")
-        return self.enter_context(Database(self.cluster, name))
-
-
-def sqitch(checkout, db, *arguments):
-    done = run_sqitch(db.url(OWNER), *arguments, "--chdir", str(checkout.path), capture=True)
-    assert done.returncode == 0, done.stdout[-500:] + done.stderr
-    return db
 
 
 def schema(db):
@@ -64,8 +36,8 @@ def contents(db, columns):
     return {table: Counter(db.column(f"select row({names})::text from {table}")) for table, names in columns}
 
 
-def assert_upgrades(checkout, db, fresh):
-    """`db` is at the checkout's last tag, and filled."""
+def assert_upgrades(checkout, db, tag, fresh):
+    """`db` is at this tag of the checkout, and filled."""
     released_schema = schema(db)
     assert len(db.column("select distinct status from tgu.plan_issue_attempt")) == 5
     assert len(db.column("select distinct status from imaging.request")) == 3
@@ -78,36 +50,32 @@ def assert_upgrades(checkout, db, fresh):
     after = contents(db, columns)
     assert not [table for table in before if before[table] - after[table]], "rows were lost or changed"
     assert db.rows("select * from ops.check_invariants()") == []
-    sqitch(checkout, db, "revert", "-y", "--to", checkout.last_tag)
+    sqitch(checkout, db, "revert", "-y", "--to", tag)
     assert_same_schema(db, released_schema, "a revert does not restore the released schema")
 
 
 @pytest.fixture(scope="module")
-def databases(cluster):
-    with Databases(cluster) as made:
-        yield made
+def fresh(databases):
+    return sqitch(REPOSITORY, databases.new(), "deploy", "--no-verify")
+
+
+def test_every_release_has_a_fill():
+    assert [tag for tag in REPOSITORY.tags if tag.removeprefix("@v") not in FILLS] == []
+
+
+@pytest.mark.parametrize("release", FILLS)
+def test_a_database_filled_at_a_release_upgrades_to_the_fresh_schema_with_its_data(databases, fresh, release):
+    assert_upgrades(REPOSITORY, databases.filled_at(release), tag_of(release), fresh)
 
 
 @pytest.fixture(scope="module")
-def released(databases):
-    """An empty and a filled database at the last release. Tests copy them, to save deployments."""
-    empty = sqitch(REPOSITORY, databases.new(), "deploy", "--no-verify", "--to", REPOSITORY.last_tag)
-    filled = databases.new(empty)
-    filled.run(Path(__file__).with_name("fill.sql").read_text())
-    return empty, filled
-
-
-def test_a_database_filled_at_the_last_release_upgrades_to_the_fresh_schema_with_its_data(databases, released):
-    empty, filled = map(databases.new, released)
-    assert_upgrades(REPOSITORY, filled, sqitch(REPOSITORY, empty, "deploy", "--no-verify"))
-
-
-@pytest.fixture(scope="module")
-def try_upgrade(databases, released, just_released):
+def try_upgrade(databases, fresh, just_released):
     """The same check after a simulated release."""
-    empty, filled = (sqitch(just_released, databases.new(db), "deploy", "--no-verify") for db in released)
+    empty, filled = databases.new(fresh), databases.filled_at(list(FILLS)[-1])
+    for db in (empty, filled):
+        sqitch(just_released, db, "deploy", "--no-verify")
     return lambda checkout: assert_upgrades(
-        checkout, databases.new(filled), sqitch(checkout, databases.new(empty), "deploy")
+        checkout, databases.new(filled), checkout.tags[-1], sqitch(checkout, databases.new(empty), "deploy")
     )
 
 

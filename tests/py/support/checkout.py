@@ -57,9 +57,8 @@ class Checkout:
         (self.path / f"revert/{change}.sql").write_text(revert)
 
     @property
-    def last_tag(self):
-        """Until the first release, the end of the plan."""
-        return ["@HEAD", *re.findall(r"^@\S+", (self.path / "sqitch.plan").read_text(), re.MULTILINE)][-1]
+    def tags(self):
+        return re.findall(r"^@\S+", (self.path / "sqitch.plan").read_text(), re.MULTILINE)
 
 
 REPOSITORY = Checkout(ROOT)
