@@ -80,8 +80,9 @@ async def apply_routes(bridge: Database, passports: Sequence[Passport]) -> None:
         check("refused passports", len(refused), 0)
 
     for start in range(0, len(passports), ROUTES.batch_size):
-        batch = enumerate(passports[start : start + ROUTES.batch_size], start)
-        await in_lanes({place: passport[ROUTES.ordered_by] for place, passport in batch}, apply)
+        batch = dict(enumerate(passports[start : start + ROUTES.batch_size], start))
+        ids = {place: passport[ROUTES.ordered_by] for place, passport in batch.items()}
+        await in_lanes(ids, {place: passport["footprint"] for place, passport in batch.items()}, apply)
 
 
 async def covered(db: Db) -> float:

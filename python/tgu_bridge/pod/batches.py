@@ -1,7 +1,6 @@
 """Applies a batch of messages, so that one which is refused, locked out or slow holds up no other."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from datetime import tzinfo
 
@@ -11,17 +10,26 @@ from psycopg.errors import LockNotAvailable, QueryCanceled
 from tgu_bridge.db.connection import Database, as_jsonb, cause_of, is_refusal
 from tgu_bridge.db.locks import halves
 from tgu_bridge.pod.topics import WAITING, Inbound, Verdict, read_message
+from tgu_bridge.wire.shapes import first_longitude
 
-LANES = 2
 LEAST_TO_SPLIT = 20
 
 
-async def in_lanes(ids: Mapping[int, object], apply: Callable[[Sequence[int]], Awaitable[None]]) -> None:
-    """Applies a batch's places, a large one on two connections at once. Those with one id stay in their order."""
-    lanes: defaultdict[int, list[int]] = defaultdict(list)
-    for place, identity in ids.items():
-        lanes[hash(identity) % LANES if len(ids) >= LEAST_TO_SPLIT else 0].append(place)
-    await asyncio.gather(*map(apply, lanes.values()))
+async def in_lanes(
+    ids: Mapping[int, object], shapes: Mapping[int, str], apply: Callable[[Sequence[int]], Awaitable[None]]
+) -> None:
+    """Applies a batch's places, a large one on two connections at once. Those with one id stay in their order.
+
+    Messages that have shapes are split into west and east. Neighbours lock the same rows, and one such row in both
+    lanes makes the second wait until the first has committed.
+    """
+    if len(ids) < LEAST_TO_SPLIT:
+        await apply(list(ids))
+        return
+    west_to_east = sorted(ids, key=lambda place: first_longitude(shapes[place])) if shapes else list(ids)
+    western = {ids[place] for place in west_to_east[: len(ids) // 2]}
+    lanes = [[place for place in ids if (ids[place] in western) is side] for side in (True, False)]
+    await asyncio.gather(*(apply(lane) for lane in lanes if lane))
 
 
 class Batch:
@@ -38,6 +46,11 @@ class Batch:
             place: str(getattr(verdict.message, inbound.ordered_by))
             for place, verdict in enumerate(self.verdicts)
             if verdict.outcome == WAITING
+        }
+        self.shapes = {
+            place: getattr(self.verdicts[place].message, inbound.located_by)
+            for place in self.order_keys
+            if inbound.located_by
         }
         self.waiting_keys: set[str] = set()
 
@@ -97,5 +110,5 @@ async def apply_messages(
 ) -> list[Verdict]:
     """A verdict for each value, in order. Waits for as long as the database is down."""
     batch = Batch(database, inbound, values, zone)
-    await in_lanes(batch.order_keys, batch.apply_apart)
+    await in_lanes(batch.order_keys, batch.shapes, batch.apply_apart)
     return batch.verdicts

@@ -57,7 +57,7 @@ class Inbox:
         [(behind,)] = await self.database.call_with_retry("core.waiting_keys", role, list({*batch.order_keys.values()}))
         batch.waiting_keys.update(behind)
         with limited(LOCK_SECONDS, self.call_seconds):
-            await in_lanes(batch.order_keys, batch.apply_at_once)
+            await in_lanes(batch.order_keys, batch.shapes, batch.apply_at_once)
 
         if waiting := [
             (*messages[place][1:], key)

@@ -24,7 +24,7 @@ SCHEMA_REGISTRY_HEADER = re.compile(rb"\0(?!\{\0)(.{4})", re.DOTALL)
 class Inbound:
     """`function` takes a JSON array, and returns (item, error_class, cause) rows, with an `outcome` if it has one.
 
-    Order matters only among messages whose field `ordered_by` is equal.
+    Order matters only among messages whose field `ordered_by` is equal. `located_by` is the field with a shape.
     """
 
     role: str
@@ -32,6 +32,7 @@ class Inbound:
     function: str
     batch_size: int
     ordered_by: str
+    located_by: str | None = None
 
     def topic(self, settings: KafkaSettings) -> str:
         return str(getattr(settings, f"kafka_{self.role}_topic"))
@@ -43,7 +44,7 @@ class Inbound:
 INBOUND = (
     Inbound("signals", WindowsChanged, "tgu.apply_signals", 2000, "spacecraft_id"),
     Inbound("decisions", Decision, "tgu.apply_decisions", 1000, "attempt_id"),
-    Inbound("routes", RoutePassport, "imaging.apply_routes", 200, "route_id"),
+    Inbound("routes", RoutePassport, "imaging.apply_routes", 200, "route_id", located_by="footprint"),
 )
 
 

@@ -4,8 +4,11 @@ import asyncio
 import json
 from datetime import UTC
 
+import pytest
+import shapely
+
 from tgu_bridge.db.connection import Database
-from tgu_bridge.pod.batches import apply_messages
+from tgu_bridge.pod.batches import apply_messages, in_lanes
 from tgu_bridge.pod.topics import INBOUND
 
 [ROUTES] = [inbound for inbound in INBOUND if inbound.role == "routes"]
@@ -32,3 +35,17 @@ def test_two_lanes_keep_the_order_of_one_id_and_each_verdict_in_its_place(db):
     assert outcomes == ["MALFORMED", "APPLIED", "CONFLICT"] + ["APPLIED"] * 30 + ["CONFLICT"]
     assert db.value("select test.matches('field')") == ["z CREDITED 75"]
     assert db.value("select count(distinct xmin::text) from imaging.route where route_id <> 'seen'") == 2
+
+
+@pytest.mark.parametrize("write", [shapely.to_wkt, shapely.to_geojson])
+def test_neighbours_share_a_lane_so_that_the_lanes_lock_different_requests(write):
+    wests = [-120.5, -3.25] * 15
+    shapes = {place: write(shapely.box(west, place, west + 1, place + 1)) for place, west in enumerate(wests)}
+    lanes = []
+
+    async def apply(places):
+        lanes.append(places)
+
+    asyncio.run(in_lanes({place: f"route {place}" for place in shapes}, shapes, apply))
+
+    assert lanes == [list(range(0, 30, 2)), list(range(1, 30, 2))]
