@@ -49,16 +49,28 @@ from (
 having count(*) > 0
 
 union all
-select 'DEAD_LETTER', concat(d.dead_letter_id, case when t.letters > 20 then format(' and %s more', t.letters - 1) end),
+select 'DEAD_LETTER',
+  concat(d.dead_letter_id, case
+    when t.letters > 1000 then ' and 1000 or more' when t.letters > 20 then format(' and %s more', t.letters - 1) end),
   d.received_at, null,
   format('%s on %s: %s', d.error_class, d.topic, d.cause),
   case when t.letters > 20 then t.for_all
     else format('select ops.dismiss_dead_letter(%s, ''<why>'');', d.dead_letter_id) end,
   t.for_all
 from (
-  select d.topic, count(*),
-    format('select ops.dismiss_dead_letters(%L, %s, ''<why>'');', d.topic, max(d.dead_letter_id))
-  from core.dead_letter d where d.resolved_at is null group by d.topic) t (topic, letters, for_all),
+  -- Steps through the index from topic to topic, so that no flood is read whole.
+  with recursive latest as (
+    (select d.topic, d.dead_letter_id from core.dead_letter d where d.resolved_at is null
+     order by d.topic desc, d.dead_letter_id desc limit 1)
+    union all
+    select next.* from latest l, lateral (
+      select d.topic, d.dead_letter_id from core.dead_letter d where d.resolved_at is null and d.topic < l.topic
+      order by d.topic desc, d.dead_letter_id desc limit 1) next)
+  select l.topic, open.letters, format('select ops.dismiss_dead_letters(%L, %s, ''<why>'');', l.topic, l.dead_letter_id)
+  from latest l, lateral (
+    select count(*) from (
+      select from core.dead_letter d where d.resolved_at is null and d.topic = l.topic limit 1001) d) open (letters)
+  ) t (topic, letters, for_all),
   lateral (
     select * from core.dead_letter d where d.resolved_at is null and d.topic = t.topic
     order by d.dead_letter_id

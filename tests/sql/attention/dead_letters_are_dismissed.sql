@@ -1,5 +1,5 @@
 begin;
-select plan(5);
+select plan(6);
 
 select test.calmly_at('0h'), test.add_dead_letters('decisions.v1');
 select is(test.kinds(), '{DEAD_LETTER}', 'a dead letter shows');
@@ -14,6 +14,10 @@ select test.add_dead_letters($$it's a topic$$);
 :remedy
 select is((select count(*) from ops.findings()), 1::bigint,
   'whose remedy spares a letter that came after it was shown');
+
+select test.add_dead_letters('a', 1000), test.add_dead_letters('z', 1001);
+select results_eq($$select substring(subject from ' .*') from ops.attention order by detail$$,
+  $$values (' and 999 more'), (null), (' and 1000 or more')$$, 'each topic is counted, up to a thousand');
 
 select * from finish();
 rollback;
