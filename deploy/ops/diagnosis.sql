@@ -62,6 +62,11 @@ language sql stable security definer set search_path = pg_catalog, pg_temp
 return (select min(c.norad_id) from tgu.spacecraft_snapshot c where c.active);
 comment on function ops.sample_spacecraft is 'The NORAD number of some active spacecraft, to try ballistics with.';
 
+create or replace function ops.publishes_plan_events() returns boolean
+language sql stable security definer set search_path = pg_catalog, pg_temp
+return (select s.publish_plan_events from tgu.settings s);
+comment on function ops.publishes_plan_events is 'Whether pods need the topic of plan events.';
+
 create or replace function ops.allowed_platforms(platforms jsonb) returns setof bigint
 language sql stable security definer set search_path = pg_catalog, pg_temp
 begin atomic
@@ -70,6 +75,7 @@ end;
 comment on function ops.allowed_platforms is 'Which of NSI''s records a sync would make active now. It stores nothing.';
 
 revoke all on all routines in schema ops from public;
-grant execute on function ops.diagnosis, ops.sample_spacecraft, ops.allowed_platforms to tgu_reader, tgu_bridge;
+grant execute on function ops.diagnosis, ops.sample_spacecraft, ops.publishes_plan_events, ops.allowed_platforms
+  to tgu_reader, tgu_bridge;
 
 commit;

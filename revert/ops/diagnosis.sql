@@ -1,6 +1,8 @@
 -- What `tgu doctor` asks the database about itself.
 begin;
 
+drop function ops.publishes_plan_events;
+
 create or replace function ops.cron_runs_tick() returns boolean
 language plpgsql stable as $$
 declare

@@ -45,6 +45,16 @@ def test_each_fault_is_named_and_hides_no_other(system, doctor):
     assert "fail Zeebe" in report
 
 
+def test_the_topic_of_plan_events_is_needed_once_they_are_on(system, doctor):
+    assert "Create absent.v1 before you turn publish_plan_events on" in doctor(TGU_KAFKA_PLANS_TOPIC="absent.v1")[1]
+    system.db.run("update tgu.settings set publish_plan_events = true")
+    assert "warn Kafka topics to write are missing: absent.v1" in doctor(TGU_KAFKA_PLANS_TOPIC="absent.v1")[1]
+
+
+def test_the_longest_topic_stands_apart_from_its_finding(system, doctor):
+    assert "fail Opportunities " in doctor(TGU_OPPORTUNITIES_URL="no url")[1]
+
+
 def test_passes_under_other_names_show_the_names(system, doctor):
     system.ballistics.replies[BALLISTICS] = [{"stationId": 1, "aos": "2026-01-01T00:00", "los": "2026-01-01T00:10"}]
     code, report = doctor()

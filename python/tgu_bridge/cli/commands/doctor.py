@@ -18,8 +18,9 @@ def command() -> None:
     It changes nothing anywhere. The exit status is 1 if a check fails; warnings leave it 0.
     """
     findings = asyncio.run(examine())
+    width = max(len(finding.topic) for finding in findings) + 1
     for topic, verdict, finding, advice in findings:
-        print_line((f"{verdict:<5}", STYLES[verdict]), f"{topic:<12}", literal(finding))
+        print_line((f"{verdict:<5}", STYLES[verdict]), topic.ljust(width), literal(finding))
         if advice:
-            print_line(" " * 17, literal(advice))
+            print_line(" " * (5 + width), literal(advice))
     sys.exit(1 if any(finding.verdict == "fail" for finding in findings) else 0)
