@@ -4,10 +4,12 @@ import csv
 import io
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
-from icalendar import Calendar, Event
+from icalendar import Calendar, vText
+from icalendar.parser import Contentline
 
 from tgu_bridge.db.connection import Row
 from tgu_bridge.wire.text import printable
@@ -15,8 +17,7 @@ from tgu_bridge.wire.times import iso_utc
 
 COLUMNS = ("kppId", "contactStartTime", "contactEndTime", "spacecraftId", "spacecraftName", "status", "planId")
 FORMULA_SIGNS = ("=", "+", "-", "@")
-ROWS_PER_CHUNK = 250
-EVENTS_PER_CHUNK = 10
+ROWS_PER_CHUNK = 200
 
 
 def fields(contact: Row) -> dict[str, Any]:
@@ -27,7 +28,7 @@ def fields(contact: Row) -> dict[str, Any]:
 
 def as_csv(contacts: Sequence[Row]) -> Iterator[bytes]:
     yield BOM_UTF8 + _lines([COLUMNS])  # without the mark, Excel garbles names that are not ASCII
-    for chunk in _chunks(contacts, ROWS_PER_CHUNK):
+    for chunk in _chunks(contacts):
         yield _lines(map(_cell, fields(contact).values()) for contact in chunk)
 
 
@@ -49,24 +50,38 @@ def as_calendar(contacts: Sequence[Row]) -> Iterator[bytes]:
     calendar.add("refresh-interval", timedelta(minutes=15), {"value": "DURATION"})
     opening, end, closing = calendar.to_ical().rpartition(b"END:")
     yield opening
-    for chunk in _chunks(contacts, EVENTS_PER_CHUNK):
-        yield b"".join(_event(contact).to_ical() for contact in chunk)
+    for chunk in _chunks(contacts):
+        yield "".join(map(_event, chunk)).encode()
     yield end + closing
 
 
-def _event(contact: Row) -> Event:
+def _event(contact: Row) -> str:
+    """Only outside text goes through icalendar: its Event takes ten times as long."""
     name, number = contact.spacecraft_name, contact.spacecraft_id
-    event = Event()
-    event.add("uid", str(contact.plan_id))
-    event.add("dtstamp", contact.updated_at.astimezone(UTC))
-    event.add("dtstart", contact.contact_start_time.astimezone(UTC))
-    # A calendar has whole seconds, and must not free the antenna early.
-    event.add("dtend", contact.contact_end_time.astimezone(UTC) + timedelta(microseconds=999_999))
-    event.add("summary", printable(f"{f'{name} ({number})' if name else number} at {contact.kpp_id}"))
-    event.add("location", printable(contact.kpp_id))
-    event.add("status", "CONFIRMED" if contact.status == "ACCEPTED" else "TENTATIVE")
-    return event
+    lines = (
+        "BEGIN:VEVENT",
+        f"UID:{contact.plan_id}",
+        f"DTSTAMP:{_moment(contact.updated_at)}",
+        f"DTSTART:{_moment(contact.contact_start_time)}",
+        # A calendar has whole seconds, and must not free the antenna early.
+        f"DTEND:{_moment(contact.contact_end_time.astimezone(UTC) + timedelta(microseconds=999_999))}",
+        _text_line("SUMMARY", f"{f'{name} ({number})' if name else number} at {contact.kpp_id}"),
+        _text_line("LOCATION", contact.kpp_id),
+        f"STATUS:{'CONFIRMED' if contact.status == 'ACCEPTED' else 'TENTATIVE'}",
+        "END:VEVENT\r\n",
+    )
+    return "\r\n".join(lines)
 
 
-def _chunks(contacts: Sequence[Row], size: int) -> Iterator[Sequence[Row]]:
-    return (contacts[first : first + size] for first in range(0, len(contacts), size))
+def _moment(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y%m%dT%H%M%SZ}"
+
+
+@lru_cache(maxsize=2000)
+def _text_line(name: str, text: str) -> str:
+    """Escaped, and folded if it is long."""
+    return Contentline(f"{name}:{vText(printable(text)).to_ical().decode()}").to_ical().decode()
+
+
+def _chunks(contacts: Sequence[Row]) -> Iterator[Sequence[Row]]:
+    return (contacts[first : first + ROWS_PER_CHUNK] for first in range(0, len(contacts), ROWS_PER_CHUNK))
