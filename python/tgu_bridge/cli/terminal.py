@@ -11,6 +11,8 @@ from rich.text import Text
 
 from tgu_bridge.wire.text import printable
 
+LONGEST_RULE = 120
+
 
 def console() -> Console:
     return Console(highlight=False, markup=False, emoji=False)
@@ -50,4 +52,5 @@ def plain_table(headers: Sequence[str], rows: Sequence[Sequence[str]], numeric: 
         )
         return "  ".join(padded).rstrip()
 
-    return "\n".join([line(lines[0]), "─" * (sum(widths) + 2 * len(widths) - 2), *map(line, lines[1:])]) if rows else ""
+    rule = "─" * min(sum(widths) + 2 * len(widths) - 2, LONGEST_RULE)
+    return "\n".join([line(lines[0]), rule, *map(line, lines[1:])]) if rows else ""

@@ -20,9 +20,20 @@ def test_the_hand_over_has_the_figures_the_actions_and_what_is_open(shift, tgu):
 
     assert lines[0] == "From 2026-02-28 16:00:00 to 2026-03-01 04:00:00 UTC"
     assert {"1 OPTIC-1 75.0 1 1 0 0 0", "2 OPTIC-2 0.0 1 1 1 0 1", "All 37.5 2 2 1 0 1"} <= set(lines)
-    assert {"because 1", "A 1 10.0"} <= set(lines)
+    assert {"1 because", "A 1 10.0"} <= set(lines)
     assert any(line.endswith(r"hold_spacecraft 2 [red]safe mode\x1b[2J") for line in lines)
     assert any(line.startswith("HELD 2") for line in lines)
+
+
+def test_a_flood_of_one_action_is_one_line_and_whole_in_json(shift, db, tgu):
+    db.run("select core.record_action('create_request', 'r' || n) from generate_series(1, 21) n")
+    db.run("select core.record_action('delete_request', 'r' || n) from generate_series(1, 20) n")
+
+    lines = [" ".join(line.split()) for line in tgu("report").stdout.splitlines()]
+    verbs = [action["verb"] for action in json.loads(tgu("report", "--json").stdout)["actions"]]
+
+    assert [line.partition("create_request ")[2] for line in lines if "create_request" in line] == ["r1 and 20 more"]
+    assert (sum("delete_request" in line for line in lines), verbs.count("create_request")) == (20, 21)
 
 
 @pytest.mark.parametrize(

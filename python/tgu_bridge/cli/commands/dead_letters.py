@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 import click
 
-from tgu_bridge.cli.terminal import clock, console, literal, new_table, print_line
+from tgu_bridge.cli.terminal import clock, literal, plain_table, print_line
 from tgu_bridge.db.session import Session, in_session
 from tgu_bridge.errors import UserError
 from tgu_bridge.pod.batches import apply_messages
@@ -35,11 +35,11 @@ def command() -> None:
 def list_letters(topic: str | None, resolved_too: bool, limit: int) -> None:
     """List the open dead letters, newest first."""
     letters = in_session(lambda session: session.call("ops.dead_letters", topic, resolved_too, limit + 1))
-    table = new_table("Id", "Received (UTC)", "Topic", "Cause", numeric=["Id"])
+    rows = []
     for letter in letters[:limit]:
         cause = f"{letter.resolution + '; ' if letter.resolution else ''}{letter.error_class}: {letter.cause}"
-        table.add_row(str(letter.dead_letter_id), clock(letter.received_at), literal(letter.topic), literal(cause))
-    console().print(table if letters else "No dead letters.")
+        rows.append((str(letter.dead_letter_id), clock(letter.received_at), letter.topic, cause))
+    click.echo(plain_table(["Id", "Received (UTC)", "Topic", "Cause"], rows, numeric=["Id"]) or "No dead letters.")
     if len(letters) > limit:
         print_line("There are older ones: raise --limit.")
 

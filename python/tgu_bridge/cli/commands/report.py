@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -10,12 +11,13 @@ import click
 from pydantic.alias_generators import to_camel
 
 from tgu_bridge.cli.attention_view import attention_json, print_attention
-from tgu_bridge.cli.terminal import clock, console, literal, new_table, print_line
+from tgu_bridge.cli.terminal import clock, plain_table, print_line
 from tgu_bridge.db.connection import Row
 from tgu_bridge.db.session import Session, in_session
 from tgu_bridge.wire.times import iso_utc, read_time
 
 UNITS = {"m": "minutes", "min": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+MOST_ALIKE = 20
 STATION_FIGURES = ("contacts", "antenna_minutes")
 COUNTS = ("issued", "on_time", "expired", "withdrawn", "rejected")
 FIGURES = ("covered_percent", *COUNTS, "rejections", *STATION_FIGURES)
@@ -95,18 +97,25 @@ def _print(report: Report) -> None:
         for row in [*report.of("spacecraft"), fleet]
     ]
     counts = [count.replace("_", " ").capitalize() for count in COUNTS]
-    _print_table(["Spacecraft", "Name"], ["Covered %", *counts], spacecraft)
-    _print_table(["Rejected because"], ["Times"], sorted(fleet.rejections.items(), key=lambda entry: -entry[1]))
+    _print_table(["Spacecraft", "Name", "Covered %", *counts], spacecraft, numeric=["Covered %", *counts])
+    rejections = sorted(((times, reason) for reason, times in fleet.rejections.items()), key=lambda row: -row[0])
+    _print_table(["Times", "Rejected because"], rejections, numeric=["Times"])
     stations = [(row.subject, row.contacts, row.antenna_minutes) for row in report.of("station")]
-    _print_table(["Station"], ["Contacts", "Antenna-minutes"], stations)
-    actions = [(clock(row.acted_at), row.actor, row.verb, row.subject, row.note) for row in report.actions]
-    _print_table(["Acted (UTC)", "Who", "Verb", "Subject", "Note"], [], actions)
+    _print_table(["Station", "Contacts", "Antenna-minutes"], stations, numeric=["Contacts", "Antenna-minutes"])
+    _print_table(["Acted (UTC)", "Who", "Verb", "Subject", "Note"], _folded(report.actions))
     print_attention(report.attention, report.now)
 
 
-def _print_table(words: list[str], numbers: list[str], rows: Sequence[Sequence[object]]) -> None:
-    if rows:
-        table = new_table(*words, *numbers, numeric=numbers)
-        for row in rows:
-            table.add_row(*(literal("" if cell is None else str(cell)) for cell in row))
-        console().print("", table)
+def _folded(actions: Sequence[Row]) -> Iterator[tuple[str | None, ...]]:
+    """A flood of one action, as from an import, is one row, so that it hides no other."""
+    alike = Counter((action.actor, action.verb, action.note) for action in actions)
+    for action in actions:
+        key = action.actor, action.verb, action.note
+        if key in alike:
+            subject = f"{action.subject} and {alike.pop(key) - 1} more" if alike[key] > MOST_ALIKE else action.subject
+            yield clock(action.acted_at), action.actor, action.verb, subject, action.note
+
+
+def _print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], numeric: Sequence[str] = ()) -> None:
+    if cells := [["" if cell is None else str(cell) for cell in row] for row in rows]:
+        click.echo(f"\n{plain_table(headers, cells, numeric)}")

@@ -12,13 +12,13 @@ import psycopg
 import shapely
 
 from tgu_bridge.cli.area_files.reading import Area, read_areas
-from tgu_bridge.cli.terminal import print_line
+from tgu_bridge.cli.terminal import plain_table, print_line
 from tgu_bridge.db.connection import Row, as_jsonb
 from tgu_bridge.db.session import Session, in_session
 from tgu_bridge.settings import load
 from tgu_bridge.wire.files import blame
 from tgu_bridge.wire.settings import WireSettings
-from tgu_bridge.wire.text import clean_text, printable
+from tgu_bridge.wire.text import clean_text
 from tgu_bridge.wire.times import read_time
 
 BATCH_REQUESTS = 200
@@ -174,20 +174,14 @@ def _print_json(requests: Sequence[Row], dry_run: bool) -> None:
 
 
 def _print_table(requests: Sequence[Row], dry_run: bool) -> None:
-    """Laid out here, because rich takes a second for every thousand rows."""
-    rows = [("Id", "Status", "km²", "Latitudes", "Longitudes", "Name")]
+    headers, rows = ("Id", "Status", "km²", "Latitudes", "Longitudes", "Name"), []
     for request in requests:
         west, south, east, north = request.extent
         size = f"{request.area_km2:,.1f}" if request.area_km2 >= 10 else f"{request.area_km2:.3g}"
         place = _span(south, north, "NS"), _span(west, east, "EW")
-        rows.append((str(request.request_id), request.status, size, *place, printable(request.name or "")))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = [
-            cell.rjust(width) if at == 2 else cell.ljust(width)
-            for at, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ]
-        click.echo("  ".join(cells[dry_run:]).rstrip())
+        rows.append((str(request.request_id), request.status, size, *place, request.name or ""))
+    first = 1 if dry_run else 0  # a dry run's ids were rolled back
+    click.echo(plain_table(headers[first:], [row[first:] for row in rows], numeric=["km²"]))
     count = f"{len(requests):,} request{'s' * (len(requests) != 1)}"
     print_line(f"A dry run: {count} would be imported." if dry_run else f"Imported {count}.")
 

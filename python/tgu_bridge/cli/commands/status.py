@@ -18,7 +18,7 @@ def command(limit: int, as_json: bool) -> None:
     """Show the fleet and what needs attention, from the database at TGU_DATABASE_URL."""
 
     async def read(session: Session) -> tuple[list[Row], list[Row]]:
-        return await session.call("ops.overview"), await session.call("ops.most_urgent", None)
+        return [] if as_json else await session.call("ops.overview"), await session.call("ops.most_urgent", None)
 
     overview, attention = in_session(read)
     if as_json:
