@@ -5,25 +5,17 @@ The same pod issues plans that fall due meanwhile. The requests are squares of 0
 
 import asyncio
 import itertools
-import subprocess
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
-from sgp4.exporter import export_tle
-
 from bench.keys.issue_latency import ADD_DUE_PLANS, GAP_SECONDS, STARTS, UNTIMED, median_delay
 from bench.lab import Lab
+from bench.orbit_service import orbit_service
 from bench.rounds import check
 from tgu_bridge.project import BPMN_FILE
-from tgu_sandbox.constellation import MAX_OFF_NADIR, constellation
 from tgu_sandbox.gateway import Gateway
-from tgu_sandbox.pods import PodProcess, clean_environment
+from tgu_sandbox.pods import PodProcess
 
 REQUESTS = 10_000
 SPACECRAFT = 100
@@ -42,29 +34,6 @@ READS = {
 }
 
 
-@contextmanager
-def orbit_service() -> Iterator[str]:
-    fleet = constellation(SPACECRAFT, datetime.now(UTC))
-    for number, craft in enumerate(fleet, 1):
-        craft.orbit.satnum_str = f"{number:05}"
-    files = {
-        "elements": [line for craft in fleet for line in export_tle(craft.orbit)],
-        "stations": ["A,78,15"],
-        "sensors": ["noradId,surveyType,swathKm,maxOffNadir"]
-        + [f"{craft.orbit.satnum},{craft.survey_type},20,{MAX_OFF_NADIR}" for craft in fleet],
-    }
-    with TemporaryDirectory() as folder:
-        for name, lines in files.items():
-            Path(folder, name).write_text("\n".join(lines))
-        command = [Path(sys.executable).with_name("tgu-orbits"), "serve", "--port=0", *(f"--{n}={n}" for n in files)]
-        environment = clean_environment() | {"TGU_LOG_LEVEL": "error"}
-        with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as process:
-            try:
-                yield [process.stdout.readline() for _ in files][-1].strip().partition("=")[2]
-            finally:
-                process.terminate()
-
-
 async def report(lab: Lab) -> list[dict[str, Any]]:
     size, firsts, rows = lab.size(REQUESTS), itertools.count(0, UNTIMED + STARTS), []
     async with lab.database() as db:
@@ -72,7 +41,7 @@ async def report(lab: Lab) -> list[dict[str, Any]]:
         for first in range(1, size + 1, 500):
             await db.admin.execute(ADD_REQUESTS, first, min(first + 499, size))
         await db.settle()
-        with Gateway() as gateway, orbit_service() as service:
+        with Gateway() as gateway, orbit_service(SPACECRAFT, datetime.now(UTC)) as service:
             gateway.deploy(BPMN_FILE)
 
             async def lateness() -> float:
