@@ -38,39 +38,46 @@ begin
 end $$;
 comment on function tgu.downtime_of is 'All of a spacecraft''s downtime in force.';
 
-create or replace function tgu.usable_passes_of(
-  p_rules tgu.spacecraft_rules, p_outages tgu.outage_in_force[],
-  out kpp_ids text[], out starts timestamptz[], out ends timestamptz[])
+create or replace function tgu.usable_among(
+  inout kpp_ids text[], inout starts timestamptz[], inout ends timestamptz[],
+  p_rules tgu.spacecraft_rules, p_outages tgu.outage_in_force[])
 language plpgsql stable as $$
 declare
   v_downtime constant tstzmultirange := tgu.downtime_of(p_rules.spacecraft_id);
 begin
-  -- Passes fetched under a NORAD id that NSI has not confirmed are ignored.
-  select v.pass_kpp_ids, v.pass_starts, v.pass_ends into kpp_ids, starts, ends
-  from tgu.spacecraft_visibility_snapshot v
-  join tgu.spacecraft_snapshot c using (spacecraft_id, norad_id)
-  where v.spacecraft_id = p_rules.spacecraft_id;
-
   -- When nothing restricts a spacecraft, its hundreds of passes need not be unpacked.
   if p_rules.stations is not null or p_rules.min_contact > '0' or v_downtime <> '{}'
     or p_outages <> '{}' and kpp_ids && array(select o.kpp_id from unnest(p_outages) o)
   then
-    select array_agg(p.kpp_id), array_agg(lower(part)), array_agg(upper(part)) into kpp_ids, starts, ends
+    select array_agg(p.kpp_id), array_agg(lower(p.part)), array_agg(upper(p.part)) into kpp_ids, starts, ends
     from (
-      select p.kpp_id, tgu.usable_parts(p.kpp_id, p.during, coalesce(o.closed, v_downtime), p_rules) as parts
+      select p.kpp_id, part
       from (select unnest(kpp_ids), tstzrange(unnest(starts), unnest(ends))) p (kpp_id, during)
       left join (
         select o.kpp_id, range_agg(o.during) + v_downtime as closed from unnest(p_outages) o group by 1) o
-        using (kpp_id)
-      order by lower(p.during), p.kpp_id) p,
-      unnest(p.parts) part;
+        using (kpp_id),
+        lateral (select unnest(tgu.usable_parts(p.kpp_id, p.during, coalesce(o.closed, v_downtime), p_rules))) u (part)
+      order by lower(part), p.kpp_id collate "C") p;
   end if;
 
   kpp_ids := coalesce(kpp_ids, '{}');
   starts := coalesce(starts, '{}');
   ends := coalesce(ends, '{}');
 end $$;
-comment on function tgu.usable_passes_of is 'The passes that a spacecraft may use under these rules and outages.';
+comment on function tgu.usable_among is 'What a spacecraft may use of these passes, under these rules and outages.';
+
+create or replace function tgu.usable_passes_of(p_rules tgu.spacecraft_rules, p_outages tgu.outage_in_force[])
+returns table (kpp_ids text[], starts timestamptz[], ends timestamptz[])
+language sql stable rows 1
+begin atomic
+  -- Passes fetched under a NORAD id that NSI has not confirmed are ignored.
+  select u.*
+  from tgu.spacecraft_visibility_snapshot v
+  join tgu.spacecraft_snapshot c using (spacecraft_id, norad_id),
+    tgu.usable_among(v.pass_kpp_ids, v.pass_starts, v.pass_ends, p_rules, p_outages) u
+  where v.spacecraft_id = (p_rules).spacecraft_id;
+end;
+comment on function tgu.usable_passes_of is 'The same for its stored passes; no row if it has none.';
 
 create or replace function tgu.is_on_pass(
   p_contact_start timestamptz, p_pass_start timestamptz, p_pass_end timestamptz, p_tolerance interval)
@@ -155,7 +162,7 @@ comment on function tgu.review_committed_plans is
 
 revoke all on all routines in schema tgu from public;
 grant select on tgu.outage_in_force to tgu_reader;
-grant execute on function tgu.parts_lasting, tgu.usable_parts, tgu.downtime_of, tgu.usable_passes_of,
-  tgu.is_on_pass, tgu.upload_pass to tgu_reader;
+grant execute on function tgu.parts_lasting, tgu.usable_parts, tgu.downtime_of, tgu.usable_among,
+  tgu.usable_passes_of, tgu.is_on_pass, tgu.upload_pass to tgu_reader;
 
 commit;

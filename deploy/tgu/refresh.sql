@@ -1,4 +1,4 @@
--- Reading passes from ballistics.
+-- Asking ballistics for passes.
 begin;
 
 create or replace view tgu.visibility_refresh_job as
@@ -17,7 +17,7 @@ begin
   perform core.run_now('REFRESH', array[spacecraft_id], 'REQUESTED');
 end $$;
 comment on function tgu.request_refresh is
-  'Reads a spacecraft''s passes from ballistics now; a change rebuilds its chain.';
+  'Reads a spacecraft''s passes from ballistics now, and rebuilds its chain if they call for that.';
 
 create or replace function tgu.apply_signals(p_signals jsonb)
 returns table (item integer, outcome text, error_class text, cause text)
@@ -75,72 +75,14 @@ begin
 end $$;
 comment on function tgu.claim_refreshes is 'Leases REFRESH jobs, each with what to ask ballistics for.';
 
-create or replace function tgu.store_passes(p_results jsonb) returns void
-language plpgsql security definer set search_path = pg_catalog, pg_temp
-set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
-declare
-  v_results   constant tgu.fetched_passes[] :=
-    array(select jsonb_populate_recordset(null::tgu.fetched_passes, p_results));
-  v_keys      constant text[] := array(select r.key from unnest(v_results) r);
-  v_now       constant timestamptz := core.now();
-  v_item      integer;
-  v_result    tgu.fetched_passes;
-  v_hash      text;
-  v_last      record;
-  v_shortfall text;
-  v_stored    text[] := array[]::text[];
-  v_changed   text[] := array[]::text[];
-begin
-  perform tgu.lock_spacecraft(v_keys);
-
-  foreach v_item in array core.held_items('REFRESH', v_keys, array(select r.lease from unnest(v_results) r)) loop
-    v_result := v_results[v_item];
-    v_hash := encode(sha256(convert_to(v_result.payload, 'UTF8')), 'hex');
-
-    -- The same body reads differently once a pod's time zone or field names have been mended.
-    select v.pass_starts, v.pass_ends, v.payload_hash = v_hash
-      and (v.pass_kpp_ids, v.pass_starts, v.pass_ends) = (v_result.kpp_ids, v_result.starts, v_result.ends) as unchanged
-    into v_last
-    from tgu.spacecraft_visibility_snapshot v
-    where v.spacecraft_id = v_result.key and v.norad_id = v_result.norad_id;
-
-    v_shortfall := case when not v_last.unchanged
-      then tgu.pass_shortfall(v_last.pass_starts, v_last.pass_ends, v_result.starts, v_result.ends) end;
-
-    if tgu.doubt_reply(v_result.key, v_shortfall, p_pass_starts => v_result.starts, p_pass_ends => v_result.ends) then
-      perform core.fail_job('REFRESH', v_result.key, v_shortfall);
-      continue;
-    elsif v_last.unchanged then
-      update tgu.spacecraft_visibility_snapshot v set fetched_at = v_now where v.spacecraft_id = v_result.key;
-    else
-      insert into tgu.spacecraft_visibility_snapshot (
-        spacecraft_id, norad_id, payload_json, payload_hash, fetched_at, visibility_from, visibility_to,
-        pass_kpp_ids, pass_starts, pass_ends)
-      values (
-        v_result.key, v_result.norad_id, v_result.payload, v_hash, v_now, v_result.starts[1],
-        (select max(pass_end) from unnest(v_result.ends) pass_end), v_result.kpp_ids, v_result.starts, v_result.ends)
-      on conflict (spacecraft_id) do update
-      set norad_id = excluded.norad_id, payload_json = excluded.payload_json, payload_hash = excluded.payload_hash,
-          fetched_at = v_now, visibility_from = excluded.visibility_from, visibility_to = excluded.visibility_to,
-          pass_kpp_ids = excluded.pass_kpp_ids, pass_starts = excluded.pass_starts, pass_ends = excluded.pass_ends,
-          updated_at = v_now;
-      v_changed := v_changed || v_result.key;
-    end if;
-    v_stored := v_stored || v_result.key;
-  end loop;
-
-  perform tgu.review_committed_plans(v_changed);
-  perform core.complete_jobs('REFRESH', v_stored);
-  perform tgu.replan(v_changed, 'PASSES_CHANGED');
-end $$;
-comment on function tgu.store_passes is
-  'Finishes REFRESH jobs with each body as received and its passes in order of start.';
+-- tgu/pass_storage takes its place.
+drop function if exists tgu.store_passes(jsonb);
 
 revoke all on all routines in schema tgu from public;
 grant select on tgu.visibility_refresh_job to tgu_reader;
 grant execute on function tgu.request_refresh to tgu_operator, tgu_bridge;
 grant execute on function tgu.pass_window to tgu_reader, tgu_bridge;
-grant execute on function tgu.claim_refreshes, tgu.store_passes to tgu_bridge;
+grant execute on function tgu.claim_refreshes to tgu_bridge;
 -- An operator replays a dead letter through the function that it was meant for.
 grant execute on function tgu.apply_signals to tgu_bridge, tgu_operator;
 

@@ -13,35 +13,30 @@ comment on function tgu.fleet_shortfall is 'Why NSI''s list seems cut off; null 
 
 create or replace function tgu.pass_shortfall(
   p_held_starts timestamptz[], p_held_ends timestamptz[], p_starts timestamptz[], p_ends timestamptz[])
-returns text
-language plpgsql stable as $$
-declare
-  v_now     constant timestamptz := core.now();
-  -- Passes past a lookahead that has been shortened were not asked for.
-  v_stop    constant timestamptz := (select v_now + s.external_points_lookahead from tgu.settings s);
-  v_given   integer;
-  v_first   timestamptz;
-  v_held    integer;
-  v_skipped integer;
-begin
-  select count(*), min(p.start_time) into v_given, v_first
-  from unnest(p_starts, p_ends) p (start_time, end_time)
-  where p.end_time > v_now;
-
-  select count(*), count(*) filter (where p.end_time < v_first) into v_held, v_skipped
-  from unnest(p_held_starts, p_held_ends) p (start_time, end_time)
-  where p.end_time > v_now and p.start_time < v_stop;
-
-  return case
-    when v_given * 2 < v_held
+returns setof text
+language sql stable rows 1
+begin atomic
+  select case
+    when given.ahead * 2 < held.ahead
       then format('ballistics answered with %s passes ahead, while we hold %s',
-        coalesce(nullif(v_given, 0)::text, 'no'), v_held)
+        coalesce(nullif(given.ahead, 0)::text, 'no'), held.ahead)
     -- The later half of a reply is not under half of it, and lacks the passes that matter most.
-    when v_skipped > 2 and v_skipped * 3 > v_held
+    when held.skipped > 2 and held.skipped * 3 > held.ahead
       then format('ballistics answered with no pass before %s, while we hold %s',
-        core.iso(date_trunc('second', v_first)), v_skipped)
-  end;
-end $$;
+        core.iso(date_trunc('second', given.first_start)), held.skipped)
+  end
+  -- Passes are in order of start, so only the first few can be over.
+  from (
+    select cardinality(p_starts) - count(*) filter (where p_ends[i] <= core.now()) as ahead,
+      min(p_starts[i]) filter (where p_ends[i] > core.now()) as first_start
+    from generate_series(1, width_bucket(core.now(), p_starts) + 1) i) given,
+  lateral (
+    -- Passes past a lookahead that has been shortened were not asked for.
+    select width_bucket((select core.now() + s.external_points_lookahead from tgu.settings s), p_held_starts)
+        - count(*) filter (where pass_end <= core.now()) as ahead,
+      count(*) filter (where pass_end > core.now() and pass_end < given.first_start) as skipped
+    from unnest(p_held_ends[:width_bucket(greatest(core.now(), given.first_start), p_held_starts)]) pass_end) held;
+end;
 comment on function tgu.pass_shortfall is 'Why these passes seem cut off, beside those held; null if they do not.';
 
 create or replace function tgu.doubt_reply(
@@ -64,7 +59,7 @@ begin
 
   v_no_worse := v_last.reply_id is not null and case
     when p_spacecraft_id is null then p_absent_ids <@ v_last.absent_ids
-    else tgu.pass_shortfall(v_last.pass_starts, v_last.pass_ends, p_pass_starts, p_pass_ends) is null
+    else (select * from tgu.pass_shortfall(v_last.pass_starts, v_last.pass_ends, p_pass_starts, p_pass_ends)) is null
   end;
   if p_shortfall is null or v_no_worse and v_last.confirmed_at is not null then
     delete from tgu.suspect_reply r where r.reply_id = v_last.reply_id;

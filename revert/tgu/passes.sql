@@ -1,7 +1,8 @@
 -- Which stored passes can carry an upload.
 begin;
 
-drop function tgu.contact_trouble, tgu.usable_passes_of, tgu.downtime_of, tgu.usable_parts, tgu.parts_lasting;
+drop function tgu.contact_trouble, tgu.usable_passes_of, tgu.usable_among, tgu.downtime_of,
+  tgu.usable_parts, tgu.parts_lasting;
 
 create or replace view tgu.outage_in_force as
 select o.outage_id, o.kpp_id, tstzrange(o.begins_at, o.ends_at) as during

@@ -2,6 +2,7 @@ select 'tgu.outage_in_force'::regclass;
 select 'tgu.parts_lasting'::regproc;
 select 'tgu.usable_parts'::regproc;
 select 'tgu.downtime_of'::regproc;
+select 'tgu.usable_among'::regproc;
 select 'tgu.usable_passes_of'::regproc;
 select 'tgu.is_on_pass'::regproc;
 select 'tgu.upload_pass'::regproc;

@@ -4,4 +4,3 @@ select 'tgu.apply_signals(jsonb)'::regprocedure;
 select 'tgu.pass_window()'::regprocedure;
 select 'tgu.claim_refreshes(text, integer)'::regprocedure;
 select 'tgu.fetched_passes'::regtype;
-select 'tgu.store_passes(jsonb)'::regprocedure;

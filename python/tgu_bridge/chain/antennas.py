@@ -4,7 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 from tgu_bridge.chain.model import Contact, Network, Plan, Station
-from tgu_bridge.chain.timeline import MICROSECOND, Upload, to_moment
+from tgu_bridge.chain.moments import MICROSECOND, to_moment
+from tgu_bridge.chain.timeline import Upload
 
 
 def to_upload(contact: Contact) -> Upload:

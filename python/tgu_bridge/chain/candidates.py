@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
 from tgu_bridge.chain.model import Boundary, Plan, Rules, Situation
-from tgu_bridge.chain.timeline import MICROSECOND, SECOND, Point, Timeline, Upload, to_moment
+from tgu_bridge.chain.moments import MICROSECOND, SECOND, to_moment
+from tgu_bridge.chain.timeline import Point, Timeline, Upload
 
 CONSTANT_VIEW_FIRST_STEP = 300 * SECOND
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from math import gcd, isqrt
 from typing import NamedTuple
 
-from tgu_bridge.chain.timeline import SECOND
+from tgu_bridge.chain.moments import SECOND
 
 
 class Terms(NamedTuple):

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from tgu_bridge.chain.antennas import Antennas
 from tgu_bridge.chain.calculation import Calculation, stored_uploads
 from tgu_bridge.chain.model import NO_LIMITS, Contact, Network, Pass, Plan, Rules, Situation, Spacecraft, contacts_of
+from tgu_bridge.chain.moments import to_moment, to_time
 from tgu_bridge.chain.stretch import Step, Stretch
-from tgu_bridge.chain.timeline import Point, Timeline, Upload, Window, to_moment, to_time
+from tgu_bridge.chain.timeline import Point, Timeline, Upload, Window
 
 
 class Verdict(StrEnum):

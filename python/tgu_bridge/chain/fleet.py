@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from tgu_bridge.chain.antennas import Antennas
 from tgu_bridge.chain.calculation import settle
 from tgu_bridge.chain.model import Network, Plan, Schedule, Spacecraft
+from tgu_bridge.chain.moments import HOUR
 from tgu_bridge.chain.stretch import Step, Stretch, stretches_of
-from tgu_bridge.chain.timeline import HOUR, Timeline
+from tgu_bridge.chain.timeline import Timeline
 
 
 def plan_fleet(fleet: Sequence[Spacecraft], network: Network) -> Schedule:

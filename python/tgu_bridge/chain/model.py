@@ -1,11 +1,13 @@
-"""What the chain calculation takes and gives. Every time is an aware datetime."""
+"""What the chain calculation takes and gives. Every time is an aware datetime, except inside `Passes`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from itertools import repeat
 from typing import NamedTuple
 
+import numpy as np
+
+from tgu_bridge.chain.moments import Moments, to_moment, to_times
 from tgu_bridge.errors import UserError
 
 
@@ -17,9 +19,26 @@ class Pass(NamedTuple):
     end: datetime
 
 
-def as_passes(rows: Iterable[tuple[str, datetime, datetime]]) -> list[Pass]:
-    """Three times as fast as calling Pass, which a fleet's refresh would do millions of times."""
-    return list(map(tuple.__new__, repeat(Pass), rows))
+class Passes:
+    """Passes in order of start and station, packed in columns: a fleet's refresh carries millions of them."""
+
+    def __init__(self, stations: list[str], starts: Moments, ends: Moments) -> None:
+        self.stations, self.starts, self.ends = stations, starts, ends
+
+    @classmethod
+    def of(cls, passes: Iterable[Pass]) -> "Passes":
+        """From passes in any order."""
+        if isinstance(passes, Passes):
+            return passes
+        windows = sorted((to_moment(start), station, to_moment(end)) for station, start, end in passes)
+        starts, ends = (np.array([window[column] for window in windows], np.int64) for column in (0, 2))
+        return cls([station for _, station, _ in windows], starts, ends)
+
+    def __len__(self) -> int:
+        return len(self.stations)
+
+    def __iter__(self) -> Iterator[Pass]:
+        return map(Pass, self.stations, to_times(self.starts), to_times(self.ends))
 
 
 class Boundary(NamedTuple):
@@ -78,7 +97,7 @@ class Situation:
     """One spacecraft at one moment."""
 
     now: datetime
-    passes: Sequence[Pass]
+    passes: Passes | Sequence[Pass]
     """Its usable passes."""
     planned: Sequence[Plan] = ()
     """The stored future PLANNED plans."""

@@ -9,7 +9,8 @@ from tgu_bridge.chain.antennas import Antennas, upload_of
 from tgu_bridge.chain.candidates import Candidates, Limits, Link, to_link
 from tgu_bridge.chain.choice import Terms, best_path, first_stop
 from tgu_bridge.chain.model import Plan, Rules, Situation
-from tgu_bridge.chain.timeline import HOUR, Point, Timeline, Upload, to_moment, to_time
+from tgu_bridge.chain.moments import HOUR, to_moment, to_time
+from tgu_bridge.chain.timeline import Point, Timeline, Upload
 
 # Where antennas are shared, a stored plan gives way only to a gain of this many squared hours. The figures are for a
 # six-hour target, and scale with its square.

@@ -1,19 +1,15 @@
-"""The passes on a line of whole microseconds, where arithmetic is exact and knows no daylight saving."""
+"""The moments at which a spacecraft's passes let a plan start."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from tgu_bridge.chain.model import Pass, Rules, Station
+from tgu_bridge.chain.model import Pass, Passes, Rules, Station
+from tgu_bridge.chain.moments import MICROSECOND
 from tgu_bridge.errors import UserError
 
 MAX_CONSTANT_VIEW_POINTS = 500_000
-MICROSECOND = timedelta(microseconds=1)
-SECOND = 1_000_000
-HOUR = 3600 * SECOND
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 Point = tuple[int, str]
 """A boundary: its moment and its station."""
@@ -29,32 +25,24 @@ class Upload(NamedTuple):
     end: int
 
 
-def to_moment(time: datetime) -> int:
-    return (time - _EPOCH) // MICROSECOND
-
-
-def to_time(moment: int) -> datetime:
-    return _EPOCH + moment * MICROSECOND
-
-
 class Timeline:
     """What the passes offer, whatever is stored."""
 
     def __init__(self, passes: Iterable[Pass], rules: Rules, stations: Mapping[str, Station]) -> None:
         self._target = rules.target // MICROSECOND
         self._tolerance = rules.tolerance // MICROSECOND
-        self._passes: list[Window] = sorted(  # to_moment, inlined: it runs twice for each pass
-            [((start - _EPOCH) // MICROSECOND, name, (end - _EPOCH) // MICROSECOND) for name, start, end in passes]
-        )
-        self.shares_antennas = bool(stations) and any(name in stations for _, name, _ in self._passes)
-        self._long_passes = [window for window in self._passes if window[2] - window[0] > self._target]
+        packed = Passes.of(passes)
+        starts = packed.starts.tolist()
+        self._passes: list[Window] = list(zip(starts, packed.stations, packed.ends.tolist(), strict=True))
+        self.shares_antennas = bool(stations) and not stations.keys().isdisjoint(packed.stations)
+        self._long_passes = [self._passes[i] for i in (packed.ends - packed.starts > self._target).nonzero()[0]]
         slots = {
             name: (rules.max_contact + stations[name].turnaround) // MICROSECOND
             for _, name, _ in self._long_passes
             if name in stations
         }
         self._constant_view = self._constant_view_points(slots)
-        self.openings: list[Point] = [(start, station) for start, station, _ in self._passes]
+        self.openings: list[Point] = list(zip(starts, packed.stations, strict=True))
         """Pass starts and constant-view points, in order."""
         if self._constant_view:
             self.openings = sorted([*self.openings, *self._constant_view])

@@ -16,6 +16,7 @@ from psycopg.types.json import Jsonb
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 from pydantic_core import to_json
 
+from tgu_bridge.db.arrays import ADAPTERS
 from tgu_bridge.db.deadline import NoAnswer, deadline
 from tgu_bridge.db.locks import current_limits, halves
 from tgu_bridge.liveness import note_progress
@@ -87,7 +88,7 @@ class Database:
         url: str,
         application_name: str,
         size: int = 6,
-        context: AdaptContext | None = None,
+        context: AdaptContext = ADAPTERS,
         timeout_seconds: float = TIMEOUT_SECONDS,
     ) -> None:
         self.application_name = application_name

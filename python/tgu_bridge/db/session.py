@@ -7,6 +7,7 @@ from typing import Self, TypeVar
 
 import psycopg
 
+from tgu_bridge.db.arrays import ADAPTERS
 from tgu_bridge.db.compatibility import schema_problem
 from tgu_bridge.db.connection import CONNECT_SECONDS, Database, Row, cause_of, connection_options
 from tgu_bridge.db.deadline import deadline
@@ -22,7 +23,7 @@ T = TypeVar("T")
 
 async def connect(url: str) -> psycopg.AsyncConnection[Row]:
     try:
-        return await psycopg.AsyncConnection.connect(**connection_options(url, APPLICATION_NAME))
+        return await psycopg.AsyncConnection.connect(**connection_options(url, APPLICATION_NAME), context=ADAPTERS)
     except psycopg.Error as error:
         raise UserError(f"the database is out of reach: {cause_of(error)}") from None
 

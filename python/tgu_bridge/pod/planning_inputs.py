@@ -5,7 +5,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from tgu_bridge.chain import Boundary, Hole, Network, Plan, Rules, Situation, Spacecraft, as_passes
+from tgu_bridge.chain import Boundary, Hole, Network, Passes, Plan, Rules, Situation, Spacecraft
+from tgu_bridge.chain.moments import to_times
 from tgu_bridge.db.connection import Row
 
 _HOLES = TypeAdapter(list[Hole])
@@ -16,22 +17,22 @@ def read_spacecraft(row: Row) -> Spacecraft:
     planned = list(
         map(
             Plan,
-            row.planned_starts,
-            row.planned_ends,
+            to_times(row.planned_starts),
+            to_times(row.planned_ends),
             row.planned_kpp_ids,
             row.planned_end_kpp_ids,
-            row.planned_contact_starts,
-            row.planned_contact_ends,
+            to_times(row.planned_contact_starts),
+            to_times(row.planned_contact_ends),
         )
     )
     committed_end = Boundary(row.committed_end, row.committed_end_kpp_id, row.committed_contact_end)
     situation = Situation(
         now=row.now,
-        passes=as_passes(zip(row.pass_kpp_ids, row.pass_starts, row.pass_ends, strict=True)),
+        passes=Passes(row.pass_kpp_ids, row.pass_starts, row.pass_ends),
         planned=planned,
         reopened=planned[0] if row.first_is_reopened else None,
         committed_end=committed_end if row.committed_end else None,
-        spent_starts=row.spent_starts,
+        spent_starts=to_times(row.spent_starts),
         spent_kpp_ids=row.spent_kpp_ids,
         holes=_HOLES.validate_python(row.holes) if row.holes else (),
     )

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from yarl import URL
 
-from tgu_bridge.chain import Pass
+from tgu_bridge.chain import Passes
 from tgu_bridge.errors import BadInput
 from tgu_bridge.services.fetching import Fetcher
 from tgu_bridge.settings import BallisticsSettings
@@ -26,7 +26,7 @@ class Ballistics(Fetcher):
         async with self.connections:
             return await self.get(str(url), {"timeStart": zoneless(start, zone), "timeStop": zoneless(stop, zone)})
 
-    def parse(self, body: bytes) -> list[Pass]:
+    def parse(self, body: bytes) -> Passes:
         try:
             return parse_passes(body, self.settings.wire_timezone, self.settings.pass_fields)
         except BadInput as error:

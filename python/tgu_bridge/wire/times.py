@@ -6,6 +6,9 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from decimal import ROUND_FLOOR, Decimal, InvalidOperation
 from typing import Any
 
+import numpy as np
+
+from tgu_bridge.chain.moments import Moments, to_moment
 from tgu_bridge.wire.json_text import ExactFloat
 from tgu_bridge.wire.text import shown
 
@@ -15,10 +18,12 @@ _MAX_EPOCH_SECONDS = 253_402_300_800  # the year 10000; as milliseconds it is 19
 _EPOCH_TEXT = re.compile(r"[0-9]{9,}(\.[0-9]+)?")
 _ISO_TEXT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d|\d{8}T\d{4}")
 # Java's ZonedDateTime adds the region, as in +03:00[Europe/Moscow]. The offset before it already fixes the instant.
-_REGION = re.compile(r"(?:(?<=Z)|(?<=[+-]\d\d:\d\d))\[[^\[\]]{1,64}\]$")
-# Java's ZonedDateTime. The offset alone fixes the moment, so the zone's name is not needed.
-_ZONE_AFTER_OFFSET = re.compile(r"(Z|[+-]\d\d:\d\d(?::\d\d)?)\[[\w/+:!.-]{1,64}\]\Z", re.ASCII)
-_USUAL_COLUMN = re.compile(r"(?:20\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z?(?: |$))*", re.ASCII)
+_REGION = re.compile(r"(?:(?<=Z)|(?<=[+-]\d\d:\d\d)|(?<=[+-]\d\d:\d\d:\d\d))\[[^\[\]]{1,64}\]$")
+_USUAL_SHAPE = re.compile(r"0000-00-00T00:00(:00(\.0{1,9})?)?Z?")
+_DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
+_PLAUSIBLE_MOMENTS = range(
+    *(to_moment(datetime(year, 1, 1, tzinfo=UTC)) for year in (PLAUSIBLE_YEARS.start, PLAUSIBLE_YEARS.stop))
+)
 
 
 def read_time(value: object, zone: tzinfo = UTC, years: range = PLAUSIBLE_YEARS) -> datetime:
@@ -36,20 +41,25 @@ def read_time(value: object, zone: tzinfo = UTC, years: range = PLAUSIBLE_YEARS)
         raise ValueError(f"{shown(value)} is not a time: {error}") from None
 
 
-def read_times(values: list[Any], zone: tzinfo) -> list[datetime]:
-    """`read_time` for a column of values: several times faster when all are plain ISO text in UTC."""
-    if zone.utcoffset(None) == timedelta(0):
-        with suppress(TypeError, ValueError):  # read_time names the cause
-            if _USUAL_COLUMN.fullmatch(" ".join(values)):
-                return list(map(datetime.fromisoformat, [text if text[-1:] == "Z" else text + "Z" for text in values]))
-    return [read_time(value, zone) for value in values]
+def read_moments(values: list[Any], zone: tzinfo) -> Moments:
+    """`read_time` for a column of values: twenty times as fast when all are plain ISO text in UTC."""
+    with suppress(TypeError, ValueError):  # read_time names the cause
+        text = " ".join(values)
+        is_utc = zone.utcoffset(None) == timedelta(0) or text.count("Z") == len(values)
+        # numpy takes more than ISO 8601, such as "today", so the shapes are checked first.
+        shapes = text.translate(_DIGITS_TO_ZERO).split(" ")
+        if is_utc and len(shapes) == len(values) and all(map(_USUAL_SHAPE.fullmatch, set(shapes))):
+            moments = np.array(text.replace("Z", "").split(" "), "datetime64[us]").view(np.int64)
+            if int(moments.min()) in _PLAUSIBLE_MOMENTS and int(moments.max()) in _PLAUSIBLE_MOMENTS:
+                return moments
+    return np.array([to_moment(read_time(value, zone)) for value in values], np.int64)
 
 
 def _time_from_text(text: str) -> datetime:
     text = _REGION.sub("", text.strip().upper())
     if _ISO_TEXT.match(text):
         try:
-            return datetime.fromisoformat(_ZONE_AFTER_OFFSET.sub(r"\1", text) if text[-1] == "]" else text)
+            return datetime.fromisoformat(text)
         except ValueError as error:
             if text[:10] not in str(error):  # a field out of range, rather than an echo of the text
                 raise

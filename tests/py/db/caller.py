@@ -4,9 +4,12 @@ from datetime import UTC, datetime, timedelta
 
 import psycopg
 
+from tgu_bridge.chain import Pass, Passes
+from tgu_bridge.db.arrays import add_adapters, row_array
 from tgu_bridge.db.connection import as_jsonb
 from tgu_bridge.pod.fleet import improve
 from tgu_bridge.pod.rebuild import Rebuilder
+from tgu_bridge.pod.refresh import fetched_passes
 
 MIDNIGHT = datetime(2026, 3, 1, tzinfo=UTC)
 ORBIT = timedelta(minutes=95)
@@ -18,21 +21,12 @@ CLAIM_FUNCTIONS = {
 }
 
 
-def fetched_passes(claim, drift):
-    """A day of passes, one an orbit, over stations A and B in turn."""
+def day_of_passes(claim, drift):
+    """One an orbit, over stations A and B in turn."""
     epoch = MIDNIGHT + timedelta(minutes=7 * claim.norad_id) + drift
     first = (claim.time_start - epoch) // ORBIT
-    orbits = range(first, first + 16)
-    starts = [epoch + orbit * ORBIT for orbit in orbits]
-    return {
-        "key": claim.key,
-        "lease": claim.lease,
-        "norad_id": claim.norad_id,
-        "payload": str(starts[0]),
-        "kpp_ids": ["AB"[orbit % 2] for orbit in orbits],
-        "starts": starts,
-        "ends": [start + timedelta(minutes=10) for start in starts],
-    }
+    starts = {orbit: epoch + orbit * ORBIT for orbit in range(first, first + 16)}
+    return [Pass("AB"[orbit % 2], start, start + timedelta(minutes=10)) for orbit, start in starts.items()]
 
 
 def decision(order, verdict, event_id):
@@ -55,7 +49,9 @@ class Caller:
         return self.rows(query, *parameters)[0][0]
 
     def call(self, function, *arguments):
-        return self.rows(f"select * from {function}({', '.join(['%s'] * len(arguments))})", *arguments)
+        cursor = self.connection.cursor(binary=True)
+        add_adapters(cursor.adapters)
+        return cursor.execute(f"select * from {function}({', '.join(['%s'] * len(arguments))})", arguments).fetchall()
 
     def try_verb(self, verb, *arguments):
         """Whether the verb was carried out. Any error but an orderly refusal is raised."""
@@ -67,6 +63,9 @@ class Caller:
                 return False
             raise
         return True
+
+    def passes_of(self, claim):
+        return day_of_passes(claim, self.drift)
 
     def claim(self, kind, limit=100):
         claims = self.call(CLAIM_FUNCTIONS[kind], "pod", limit)
@@ -82,7 +81,8 @@ class Caller:
             for claim in claims:
                 self.call("tgu.apply_fleet", claim.lease, as_jsonb([{"norad_id": int(id_)} for id_ in self.fleet]))
         elif kind == "REFRESH":
-            self.call("tgu.store_passes", as_jsonb([fetched_passes(claim, self.drift) for claim in claims]))
+            replies = [fetched_passes(claim, b"[]", Passes.of(self.passes_of(claim))) for claim in claims]
+            self.call("tgu.store_passes", row_array(replies))
         elif kind == "REBUILD":
             rebuilder, batch = Rebuilder(), [*claims[:1], *(claim._replace(network=None) for claim in claims[1:])]
             self.call("tgu.store_chains", as_jsonb([rebuilder.chain(claim) for claim in batch]))

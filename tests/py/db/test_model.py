@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from datetime import timedelta
 from uuid import UUID, uuid4
 
+import numpy as np
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
@@ -218,7 +219,7 @@ class Planner(RuleBasedStateMachine):
     def inputs_have_changed(self, claim):
         [current] = self.db.call("tgu.chain_inputs", claim.key)
         first_input = claim._fields.index("now")
-        return current.now == claim.now and current[first_input:] != claim[first_input:]
+        return current.now == claim.now and not all(map(np.array_equal, current[first_input:], claim[first_input:]))
 
     @rule(limit=st.integers(1, 3))
     def claim_plans(self, limit):

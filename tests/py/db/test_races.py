@@ -62,7 +62,7 @@ def test_a_job_does_not_run_ahead_of_a_signal_that_commits_late(db):
 def test_a_signal_that_meets_the_end_of_a_run_causes_one_more(db, signal_is_first):
     db.run(SIGNAL)
     passes = db.value(
-        "select jsonb_agg(('1', test.lease('REFRESH'), 1, 'x', '{}', '{}', '{}')::tgu.fetched_passes)::text"
+        "select array_agg(('1', test.lease('REFRESH'), 1, 'x', '{}', '{}', '{}')::tgu.fetched_passes)::text"
     )
     db.run("select sandbox.set_clock(test.at('20h'))")
     finish = f"select tgu.store_passes('{passes}')"

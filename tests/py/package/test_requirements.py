@@ -41,7 +41,7 @@ def test_whatever_is_imported_is_declared(package, requirements):
 
 @pytest.mark.parametrize(("command", "says"), [("run", "Usage:"), ("requests", "pip install 'tgu-bridge[import]'")])
 def test_only_importing_needs_the_extra_import(command, says):
-    hide = "import sys; sys.modules.update(dict.fromkeys(['numpy', 'pyogrio', 'pyproj', 'shapely']))"
+    hide = "import sys; sys.modules.update(dict.fromkeys(['pyogrio', 'pyproj', 'shapely']))"
     program = f"{hide}; from tgu_bridge.cli import main; main()"
     result = subprocess.run([sys.executable, "-c", program, command, "--help"], capture_output=True, text=True)
     assert says in result.stdout + result.stderr

@@ -5,6 +5,8 @@ import re
 from datetime import UTC
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tgu_bridge.errors import BadInput
 from tgu_bridge.wire.passes import MAX_PASSES, MAX_PAYLOAD_BYTES, parse_passes
@@ -39,6 +41,31 @@ def test_passes_that_only_touch_stay_apart():
     assert tidy(("A", 1, 2), ("A", 2, 3)) == [("A", 1, 2), ("A", 2, 3)]
 
 
+@given(st.lists(st.tuples(st.sampled_from("ABC"), st.integers(0, 20), st.integers(0, 6)), max_size=12))
+def test_tidy_passes_cover_the_same_minutes_once_and_in_order(drawn):
+    def minutes(windows):
+        return [(station, minute) for station, start, end in windows for minute in range(start, end)]
+
+    windows = [(station, start, start + length) for station, start, length in drawn]
+    passes = tidy(*windows)
+    assert sorted(minutes(passes)) == sorted(set(minutes(windows)))
+    assert passes == sorted(passes, key=lambda window: (window[1], window[0]))
+
+
+def test_each_way_to_write_a_reply_gives_the_same_passes():
+    usual = json.dumps([item("A", 1, 2), item(7, 3, 4)])
+    ways = [
+        "\ufeff" + usual,
+        usual.replace(':00"', ':00.000000000Z"'),
+        usual.replace(':00"', '"'),
+        usual.replace(':00"', ':00+03:00"').replace("T09", "T12"),
+        usual.replace(": 7", ": 7.0"),
+        usual.replace("}", ', "more": {"elevation": [1.5, "\\ud800"]}}'),
+    ]
+    for way in ways:
+        assert list(parse_passes(way.encode(), UTC)) == list(parse_passes(usual.encode(), UTC)), way
+
+
 @pytest.mark.parametrize(
     ("wrong", "message"),
     [
@@ -47,6 +74,12 @@ def test_passes_that_only_touch_stay_apart():
         (item(True, 1, 2), "[1].stationId: an id must be text or a whole number"),
         (item(["A"], 1, 2), "[1].stationId: an id must be text or a whole number"),
         (item("A", 1, 2) | {"startTime": None}, "[1].startTime: None is not a time"),
+        (item("A", 1, 2) | {"endTime": "today"}, "[1].endTime: 'today' is not a time"),
+        (item("A", 1, 2) | {"endTime": "2026-03-02"}, "[1].endTime: '2026-03-02' is not a time"),
+        (item("A", 1, 2) | {"endTime": "2026-02-30T00:00"}, "day is out of range"),
+        (item("A", 1, 2) | {"endTime": "9999-03-01T09:00"}, "the year 9999 is outside"),
+        (item("A", 1, 2) | {"endTime": "2026-03-01T09:02 2026-03-01T09:03"}, "[1].endTime"),
+        (item("A", 1, 2) | {"more": json.loads("[" * 70 + "]" * 70)}, "nested more than 64"),
         ({"stationId": "A", "aos": 1}, "[1].startTime: missing; the pass has ['stationId', 'aos']"),
         (7, "[1]: expected a pass as a JSON object"),
     ],

@@ -7,10 +7,11 @@ from zoneinfo import ZoneInfo
 import pytest
 from pydantic import TypeAdapter
 
+from tgu_bridge.chain.moments import to_times
 from tgu_bridge.errors import BadInput
 from tgu_bridge.wire.json_text import read_json
 from tgu_bridge.wire.models import CleanText, ValidityTime, WireId, WireModel, WireTime, validate
-from tgu_bridge.wire.times import iso_utc, read_times, zoneless
+from tgu_bridge.wire.times import iso_utc, read_moments, zoneless
 
 MOSCOW = ZoneInfo("Europe/Moscow")
 
@@ -53,18 +54,18 @@ def read(field, value, zone=UTC):
 def test_each_spelling_of_a_time_is_read_and_never_rounded_up(spelling, expected):
     time = read("decisionTime", spelling).decision_time
     assert (iso_utc(time), time.tzinfo) == (f"2026-03-01T{expected}Z", UTC)
-    assert read_times([read_json(spelling.encode())], UTC) == [time]
+    assert to_times(read_moments([read_json(spelling.encode())], UTC)) == [time]
 
 
 @pytest.mark.parametrize("spelling", ['"2026-03-01T12:30:00"', "[2026,3,1,12,30]", '"2026-03-01T09:30Z"', "1772357400"])
 def test_only_a_time_without_a_zone_takes_the_wire_zone(spelling):
     expected = datetime(2026, 3, 1, 9, 30, tzinfo=UTC)
     assert read("decisionTime", spelling, MOSCOW).decision_time == expected
-    assert read_times([json.loads(spelling)], MOSCOW) == [expected]
+    assert to_times(read_moments([json.loads(spelling)], MOSCOW)) == [expected]
 
 
 def test_a_zone_that_is_utc_only_in_winter_is_not_taken_for_utc():
-    assert read_times(["2026-07-01T12:00:00"], ZoneInfo("Europe/London"))[0].hour == 11
+    assert to_times(read_moments(["2026-07-01T12:00:00"], ZoneInfo("Europe/London")))[0].hour == 11
 
 
 def test_without_a_context_the_zone_is_utc():

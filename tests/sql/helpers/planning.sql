@@ -24,10 +24,10 @@ end;
 create function test.refresh(variadic p_starts interval[]) returns void
 language sql
 begin atomic
-  select tgu.store_passes(coalesce(jsonb_agg((
+  select tgu.store_passes(coalesce(array_agg((
     c.key, c.lease, c.norad_id, p_starts::text, array_fill('A'::text, array[cardinality(p_starts)]),
     array(select test.at(s) from unnest(p_starts) s), array(select test.at(s + '10 min') from unnest(p_starts) s)
-  )::tgu.fetched_passes), '[]'))
+  )::tgu.fetched_passes), '{}'))
   from tgu.claim_refreshes('test', 100000) c;
 end;
 

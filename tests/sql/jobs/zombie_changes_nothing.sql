@@ -9,8 +9,8 @@ select test.lease('SYNC'), test.lease('REFRESH'), test.lease('REBUILD');
 select sandbox.travel('1 s');
 select test.planning_digest() as before \gset
 
-select tgu.store_passes(jsonb_build_array(
-  ('1', :'refresh', 1, 'late', '{A}', array[test.at('2h')], array[test.at('3h')])::tgu.fetched_passes));
+select tgu.store_passes(array[
+  ('1', :'refresh', 1, 'late', '{A}', array[test.at('2h')], array[test.at('3h')])::tgu.fetched_passes]);
 select is(test.planning_digest(), :'before', 'its passes are refused');
 
 select tgu.store_chains(jsonb_build_array(

@@ -2,9 +2,9 @@ begin;
 select plan(7);
 
 select sandbox.set_clock(test.at('0h')), test.sync(1);
-select tgu.store_passes(jsonb_build_array(('1', test.lease('REFRESH'), 1, 'body', '{A,B,A,C}',
+select tgu.store_passes(array[('1', test.lease('REFRESH'), 1, 'body', '{A,B,A,C}',
   array[test.at('1h'), test.at('2h'), test.at('3h'), test.at('10h')],
-  array[test.at('1h 4 min'), test.at('2h 5 min'), test.at('3h 10 min'), test.at('30h')])::tgu.fetched_passes));
+  array[test.at('1h 4 min'), test.at('2h 5 min'), test.at('3h 10 min'), test.at('30h')])::tgu.fetched_passes]);
 
 update tgu.settings set min_contact = '5 min';
 select is(test.usable_hours(), '{2,3,10}', 'a pass shorter than min_contact is not used');

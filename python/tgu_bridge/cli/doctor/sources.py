@@ -97,10 +97,8 @@ class Sources:
         if not passes:
             return [Finding("Ballistics", "warn", f"no passes of {norad_id} from {iso_utc(start)} to {iso_utc(stop)}")]
 
-        stations = len({window.station for window in passes})
-        finding = (
-            f"{len(passes)} passes of {norad_id} over {stations} stations, the first at {iso_utc(passes[0].start)}"
-        )
+        stations, first = len(set(passes.stations)), next(iter(passes))
+        finding = f"{len(passes)} passes of {norad_id} over {stations} stations, the first at {iso_utc(first.start)}"
         if any(window.end < start or window.start > stop for window in passes):
             advice = f"Some lie outside the period that was asked for: check TGU_WIRE_TIMEZONE. {fields}"
             return [Finding("Ballistics", "warn", finding, advice)]

@@ -1,0 +1,5 @@
+begin;
+
+drop function tgu.store_passes, tgu.keep_passes;
+
+commit;

@@ -1,0 +1,5 @@
+begin;
+
+drop function tgu.standing_chains, tgu.boundary_pass;
+
+commit;

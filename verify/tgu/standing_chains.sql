@@ -1,0 +1,2 @@
+select 'tgu.boundary_pass'::regproc;
+select 'tgu.standing_chains'::regproc;
