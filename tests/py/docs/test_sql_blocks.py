@@ -1,13 +1,11 @@
 """The ```sql blocks of every page run in psql, in their order, on one database per page."""
 
-import os
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from tgu_bridge.db.sqitch import libpq_environment
+from support.database import run_in_psql
 from tgu_sandbox.postgres import Cluster
 from tgu_sandbox.schema import OWNER, deploy_schema
 
@@ -31,14 +29,6 @@ BAD_NIGHT = """
 """
 # These are for operators, so they run as one. Other pages run as the owner, on the real clock with nothing stored.
 SCENES = {"runbook.md": FLEET + BAD_NIGHT, "sql-reference.md": FLEET, "cut-over.md": FLEET, "stations.md": FLEET}
-
-
-def run_in_psql(url, script):
-    command = ["psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--echo-errors"]
-    done = subprocess.run(
-        command, input=script, env=os.environ | libpq_environment(url), capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize("page", EXAMPLES)

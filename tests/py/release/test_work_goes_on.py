@@ -8,16 +8,15 @@ from datetime import timedelta
 
 import pytest
 
-from support.checkout import REPOSITORY
-from support.releases import sqitch
-from support.system import System, decision_on, run_tgu
+from support.releases import upgraded_system
+from support.system import decision_on, run_tgu
 from tgu_sandbox.ballistics import BALLISTICS, NSI, Fault
 from tgu_sandbox.kafka import read_topic
 from tgu_sandbox.processes import wait_until
-from tgu_sandbox.schema import allow_logins, install_clock
 
 DECISIONS_DLQ = "pcp.tgu.satellite-plan-decision-dlq.v1"
 PASSES = "select kpp_id, start_time, end_time from tgu.passes where spacecraft_id = '1' order by start_time"
+SCHEDULE = "select * from tgu.schedule where spacecraft_id = '1' order by start_time"
 NO_REBUILD_LEFT = "select not exists (select from core.job where kind in ('REBUILD', 'FLEET') and status <> 'DONE')"
 R1 = "POLYGON((177 -1, 180 -1, 180 2, 177 2, 177 -1))"
 
@@ -29,12 +28,8 @@ def old(databases):
 
 @pytest.fixture(scope="module")
 def upgraded(databases, kafka):
-    db = sqitch(REPOSITORY, databases.filled_at("0.1.0"), "deploy", "--no-verify")
-    allow_logins(db.cluster)
-    install_clock(db.url())
     kafka.create_topics([DECISIONS_DLQ])
-    with System(db, kafka) as system:
-        db.run("select sandbox.set_clock(max(acted_at)) from core.operator_action")
+    with upgraded_system(databases, kafka) as system:
         system.travel(minutes=6)  # the old pod's leases run out
         system.ballistics.faults |= {NSI: Fault.ERROR, BALLISTICS: Fault.ERROR}
         system.pod().wait_until_ready()
@@ -87,9 +82,8 @@ def test_chains_are_extended_from_the_stored_passes_and_keep_their_plans(system,
     passes = old.rows(PASSES)
     assert system.db.rows(PASSES) == passes
 
-    query = "select * from tgu.schedule where spacecraft_id = '1' order by start_time"
-    plans = system.db.rows(query)
-    assert plans[0] == old.rows(query)[0]
+    plans = system.db.rows(SCHEDULE)
+    assert plans[0] == old.rows(SCHEDULE)[0]
     assert "".join(plan.kpp_id for plan in plans)[:3] == "AAB"  # A is out for the third
     assert len(plans) == 7
     assert {(plan.kpp_id, plan.start_time) for plan in plans} <= {(kpp_id, start) for kpp_id, start, _ in passes}
@@ -101,10 +95,10 @@ def test_the_same_passes_again_change_no_plan_and_others_replace_them(system, ol
         system.db.run("select tgu.request_refresh('1')")
         wait_until(lambda: system.job("REFRESH", 1).status == "DONE", "the refresh")
         system.db.wait_for(NO_REBUILD_LEFT)
-        return system.db.rows("select * from tgu.schedule where spacecraft_id = '1' order by start_time")
+        return system.db.rows(SCHEDULE)
 
     system.db.wait_for(NO_REBUILD_LEFT)
-    before = system.db.rows("select * from tgu.schedule where spacecraft_id = '1' order by start_time")
+    before = system.db.rows(SCHEDULE)
     body = old.value("select payload_json from tgu.spacecraft_visibility_snapshot where spacecraft_id = '1'")
     system.ballistics.replies[1] = body.encode()
     del system.ballistics.faults[BALLISTICS]

@@ -1,12 +1,23 @@
 """A test's own database, and short ways to ask it things."""
 
+import os
+import subprocess
 from contextlib import ExitStack
 
 import psycopg
 from psycopg.rows import namedtuple_row
 
+from tgu_bridge.db.sqitch import libpq_environment
 from tgu_sandbox.postgres import SUPERUSER
 from tgu_sandbox.processes import wait_until
+
+
+def run_in_psql(url, script):
+    command = ["psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--echo-errors"]
+    done = subprocess.run(
+        command, input=script, env=os.environ | libpq_environment(url), capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
 
 
 class Database(ExitStack):

@@ -1,14 +1,15 @@
 """Databases as each release left them."""
 
 import secrets
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import psycopg
 
 from support.checkout import REPOSITORY, ROOT
 from support.database import Database
+from support.system import System
 from tgu_bridge.db.sqitch import run_sqitch
-from tgu_sandbox.schema import OWNER, create_database
+from tgu_sandbox.schema import OWNER, allow_logins, create_database, install_clock
 
 FILLS = {
     fill.stem: fill
@@ -35,6 +36,7 @@ class Databases(ExitStack):
         self.cluster = cluster
         self.admin = self.enter_context(psycopg.connect(cluster.url("postgres"), autocommit=True))
         self.filled = {}
+        self.upgraded = {}
 
     def new(self, template=None):
         name = f"release_{secrets.token_hex(4)}"
@@ -55,3 +57,19 @@ class Databases(ExitStack):
             db.run(FILLS[release].read_text())
             self.filled[release] = db
         return self.new(self.filled[release])
+
+    def upgraded_from(self, release):
+        if release not in self.upgraded:
+            self.upgraded[release] = sqitch(REPOSITORY, self.filled_at(release), "deploy", "--no-verify")
+            allow_logins(self.cluster)
+        return self.new(self.upgraded[release])
+
+
+@contextmanager
+def upgraded_system(databases, kafka):
+    """Around a database from 0.1.0, with the clock standing at the time of its fill."""
+    db = databases.upgraded_from("0.1.0")
+    install_clock(db.url())
+    with System(db, kafka) as system:
+        db.run("select sandbox.set_clock(max(acted_at)) from core.operator_action")
+        yield system

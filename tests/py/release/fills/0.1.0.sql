@@ -52,9 +52,11 @@ select core.bury('pcp.tgu.satellite-plan-decision.v1', '{0,0}', '{7,8}', '{key,4
   '{MALFORMED,MALFORMED}', '{not JSON,the time zone was set wrongly}')
 from issued where spacecraft_id = '4';
 
--- The pod stops with a job of each kind in hand, and one refresh has failed.
+-- A refresh, a rebuild and two events have failed, and then the pod stops with a job of each kind in hand.
 select tgu.request_sync(), tgu.request_refresh('1'), tgu.request_refresh('2');
-select tgu.claim_syncs('fill', 1), tgu.claim_refreshes('fill', 1), tgu.claim_rebuilds('fill', 2), core.claim_events('fill', 2);
 select core.fail_jobs('REFRESH', array[c.key], array[c.lease], '{HTTP 503}') from tgu.claim_refreshes('fill', 1) c;
+select core.fail_jobs('REBUILD', array[c.key], array[c.lease], '{out of memory}') from tgu.claim_rebuilds('fill', 1) c;
+select core.fail_jobs('PUBLISH', array[c.key], array[c.lease], '{no such topic}') from core.claim_events('fill', 2) c;
+select tgu.claim_syncs('fill', 1), tgu.claim_refreshes('fill', 1), tgu.claim_rebuilds('fill', 2), core.claim_events('fill', 1);
 
 update core.settings set retention = '30 days';
