@@ -504,13 +504,17 @@ create table tgu.spacecraft_snapshot (
   active boolean not null default true,
   created_at timestamp with time zone not null default core.now(),
   updated_at timestamp with time zone not null default core.now(),
+  inactive_during tstzmultirange not null default '{}'::tstzmultirange,
   constraint spacecraft_snapshot_pkey PRIMARY KEY (spacecraft_id),
   constraint spacecraft_snapshot_spacecraft_id_fkey FOREIGN KEY (spacecraft_id) REFERENCES tgu.spacecraft_planning_state(spacecraft_id)
 );
+CREATE TRIGGER record_inactive_spell BEFORE UPDATE OF active ON tgu.spacecraft_snapshot FOR EACH ROW WHEN (old.active <> new.active) EXECUTE FUNCTION tgu.record_inactive_spell();
 comment on table tgu.spacecraft_snapshot is
   'Every spacecraft that NSI has ever allowed, as it last described it.';
 comment on column tgu.spacecraft_snapshot.active is
   'Allowed at the last sync. Only active spacecraft get plans.';
+comment on column tgu.spacecraft_snapshot.inactive_during is
+  'When NSI did not allow it. Spells that ended under release 0.1.0 are not known.';
 
 create table tgu.spacecraft_visibility_snapshot (
   spacecraft_id text not null,

@@ -14,6 +14,11 @@ begin atomic
 end;
 comment on function ops.notification_periods is 'The value of notification_before_start at each time.';
 
+create or replace function ops.length_of(p_periods tstzmultirange) returns interval
+language sql immutable
+return (select coalesce(sum(upper(part) - lower(part)), '0') from unnest(p_periods) part);
+comment on function ops.length_of is 'How long these periods last together.';
+
 create or replace function ops.flown_plans(p_period tstzrange)
 returns table (spacecraft_id text, flown tstzrange, kpp_id text, contact tstzrange)
 language sql stable
@@ -89,20 +94,16 @@ begin
     select o.spacecraft_id, o.outcome, o.reason, count(*) as times from ops.plan_outcomes(v_period) o group by 1, 2, 3
   ), member as (
     select c.spacecraft_id, c.name, c.norad_id,
-      v_period * tstzrange(c.created_at, case when not c.active then greatest(c.updated_at, c.created_at) end) as during
+      multirange(v_period * tstzrange(c.created_at, null)) - c.inactive_during as during
     from tgu.spacecraft_snapshot c
-  ), flight as (
-    select m.spacecraft_id, m.name, m.norad_id, upper(m.during) - lower(m.during) as in_fleet,
+  ), use as (
+    select m.spacecraft_id, m.name, m.norad_id, ops.length_of(m.during) as in_fleet,
       -- A union, because a withdrawn plan may overlap the one that was accepted in its place.
-      range_agg(p.flown * m.during) as flown,
+      ops.length_of(range_agg(p.flown) * m.during) as covered,
       coalesce(sum(p.begun), 0) as begun, coalesce(sum(p.held), '0') as held
     from member m left join plan p using (spacecraft_id)
     group by m.spacecraft_id, m.name, m.norad_id, m.during
     having not isempty(m.during) or count(p.held) > 0 or m.spacecraft_id in (select o.spacecraft_id from outcome o)
-  ), use as (
-    select f.spacecraft_id, f.name, f.norad_id, f.in_fleet,
-      (select coalesce(sum(upper(part) - lower(part)), '0') from unnest(f.flown) part) as covered, f.begun, f.held
-    from flight f
   ), use_in_all as (
     select u.*, u.spacecraft_id as key from use u
     union all

@@ -1,0 +1,5 @@
+begin;
+
+alter table tgu.spacecraft_snapshot drop inactive_during;
+
+commit;

@@ -1,0 +1,1 @@
+select inactive_during from tgu.spacecraft_snapshot where false;

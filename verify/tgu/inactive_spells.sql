@@ -1,0 +1,1 @@
+select 'tgu.record_inactive_spell()'::regprocedure;
