@@ -64,30 +64,32 @@ begin
   update tgu.spacecraft_planning_state s set chain_version = s.chain_version + 1, refused_chains = 0, updated_at = v_now
   where s.spacecraft_id = any (array(select c.key from unnest(p_chains) c));
 
-  with wanted as (
-    select c.key, l.*, coalesce((
-      select p.plan_id from tgu.planned_plan p
-      where (p.spacecraft_id, p.start_time, p.end_time, p.kpp_id) = (c.key, l.start_time, l.end_time, l.kpp_id)),
-      core.new_id()) as plan_id
-    from unnest(p_chains) c, unnest(c.links) l
+  -- It has no join that the planner could make quadratic. The offset keeps the look-up on the business key's index.
+  with chain as materialized (
+    select c.key, c.links, s.current_base_plan_id, s.chain_version,
+      array(select tstzrange(l.start_time, l.end_time) from unnest(c.links) l) as periods,
+      array(
+        select coalesce((
+          select p.plan_id
+          from (
+            select * from tgu.planned_plan p where (p.spacecraft_id, p.start_time) = (c.key, l.start_time) offset 0) p
+          where (p.end_time, p.kpp_id) = (l.end_time, l.kpp_id)), core.new_id())
+        from unnest(c.links) l) as plan_ids
+    from unnest(p_chains) c,
+      lateral (select * from tgu.spacecraft_planning_state s where s.spacecraft_id = c.key limit 1) s
   ), stored as (
     insert into tgu.planned_plan as p (
       plan_id, spacecraft_id, start_time, end_time, kpp_id, end_kpp_id, contact_start, contact_end,
       base_plan_id, chain_version)
-    select w.plan_id, w.key, w.start_time, w.end_time, w.kpp_id, w.end_kpp_id, w.contact_start, w.contact_end,
-      s.current_base_plan_id, s.chain_version
-    from wanted w, lateral (select * from tgu.spacecraft_planning_state s where s.spacecraft_id = w.key limit 1) s
+    select c.plan_ids[l.ordinality], c.key, l.start_time, l.end_time, l.kpp_id, l.end_kpp_id,
+      l.contact_start, l.contact_end, c.current_base_plan_id, c.chain_version
+    from chain c, unnest(c.links) with ordinality l
     on conflict (spacecraft_id, start_time, end_time, kpp_id) do update
     set status = 'PLANNED', cause = excluded.cause, end_kpp_id = excluded.end_kpp_id, superseded_by_plan_id = null,
         contact_start = excluded.contact_start, contact_end = excluded.contact_end,
         base_plan_id = excluded.base_plan_id, chain_version = excluded.chain_version, updated_at = v_now
     where p.status = 'SUPERSEDED' or p.status = 'PLANNED' and (p.end_kpp_id, p.contact_start, p.contact_end)
       is distinct from (excluded.end_kpp_id, excluded.contact_start, excluded.contact_end)
-  ), chain as (
-    select c.key, array_remove(array_agg(w.plan_id), null) as plan_ids,
-      array_agg(tstzrange(w.start_time, w.end_time)) as periods
-    from unnest(p_chains) c left join wanted w using (key)
-    group by c.key
   ), dropped as materialized (
     select old.plan_id, (
       select heir.plan_id from unnest(c.plan_ids, c.periods) heir (plan_id, during)
@@ -98,9 +100,9 @@ begin
       select w.plan_id, tstzrange((w.link).start_time, (w.link).end_time) as during from tgu.waiting_links(c.key) w) old
     where old.plan_id <> all (c.plan_ids))
   update tgu.planned_plan p
-  set status = 'SUPERSEDED', cause = p_cause, superseded_by_plan_id = d.heir_id, updated_at = v_now
-  from dropped d
-  where p.plan_id = d.plan_id and p.plan_id = any (array(select d.plan_id from dropped d));
+  set status = 'SUPERSEDED', cause = p_cause, updated_at = v_now,
+      superseded_by_plan_id = ((select jsonb_object_agg(d.plan_id, d.heir_id) from dropped d) ->> p.plan_id::text)::uuid
+  where p.plan_id = any (array(select d.plan_id from dropped d));
 end $$;
 comment on function tgu.replace_chains is
   'Makes these the future PLANNED plans of locked spacecraft. '
