@@ -8,7 +8,10 @@ begin atomic
   select p_spacecraft_id,
     coalesce(own.target_plan_duration, (p_settings).target_plan_duration),
     coalesce(own.target_plan_duration_delta, (p_settings).target_plan_duration_delta),
-    coalesce(own.min_contact, (p_settings).min_contact), own.stations, coalesce(own.priority, 1)
+    coalesce(own.min_contact, (p_settings).min_contact), own.stations,
+    -- A held spacecraft's plans may never be uploaded, so they get the antennas that the others can spare.
+    case when (select s.held_at from tgu.spacecraft_planning_state s where s.spacecraft_id = p_spacecraft_id) is null
+      then coalesce(own.priority, 1) else 0.001 end
   from (select) one_row
   left join tgu.spacecraft_rules own on own.spacecraft_id = p_spacecraft_id;
 end;
@@ -18,6 +21,7 @@ create or replace view tgu.rules_in_force as
 select r.* from tgu.settings s, tgu.spacecraft_snapshot c, tgu.rules_of(c.spacecraft_id, s) r;
 comment on view tgu.rules_in_force is 'The rules by which each spacecraft is planned: its own, or else tgu.settings.';
 comment on column tgu.rules_in_force.stations is 'The only stations that it may use; null allows any.';
+comment on column tgu.rules_in_force.priority is 'The least there is, 0.001, while the spacecraft is held.';
 
 create or replace view tgu.downtime_in_force as
 select d.downtime_id, d.spacecraft_id, tstzrange(d.begins_at, d.ends_at) as during, d.note

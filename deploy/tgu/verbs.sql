@@ -14,8 +14,10 @@ begin
 
   update tgu.spacecraft_planning_state s set held_at = core.now(), hold_note = note, updated_at = core.now()
   where s.spacecraft_id = v_state.spacecraft_id;
+  perform tgu.replan_fleet('HELD');
 end $$;
-comment on function tgu.hold_spacecraft is 'Issues nothing more for a spacecraft. Planning and its open attempt go on.';
+comment on function tgu.hold_spacecraft is
+  'Issues nothing more for a spacecraft. Its open attempt goes on, and so does planning, at the least priority.';
 
 create or replace function tgu.resume_spacecraft(spacecraft_id text, note text default null) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -30,6 +32,7 @@ begin
   update tgu.spacecraft_planning_state s set held_at = null, hold_note = null
   where s.spacecraft_id = v_state.spacecraft_id;
   perform tgu.replan(array[spacecraft_id], 'RESUMED');
+  perform tgu.replan_fleet('RESUMED');
 end $$;
 comment on function tgu.resume_spacecraft is 'Ends a hold.';
 
