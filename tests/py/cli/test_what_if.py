@@ -6,6 +6,9 @@ from datetime import datetime, timedelta
 import pytest
 
 from db.caller import MIDNIGHT, Caller, decision
+from tgu_bridge.chain.effects import cleared
+from tgu_bridge.cli.fleet_preview import Trial
+from tgu_bridge.pod.planning_inputs import read_fleet
 
 OUTAGE = ["--outage", "A", "2026-03-01T00:00Z", "2026-03-01T09:00Z"]
 DECLARE_OUTAGE = "select tgu.declare_outage('A', '2026-03-01T00:00Z', '2026-03-01T09:00Z', 'maintenance')"
@@ -59,6 +62,21 @@ def test_the_preview_is_what_then_happens(db, tgu, pod, options, change):
     db.run(change)
     pod.work_off_jobs()
     assert plans(rows, "kept", "added") == set(db.rows(PLANNED)) != before
+
+
+def test_a_new_limit_is_tried_with_the_turnaround_and_the_order_of_giving_way_that_the_database_has(db, pod):
+    db.run("select tgu.set_spacecraft_rules(n::text, priority => 1 + n % 3) from generate_series(1, 12) n")
+    db.run("select tgu.forget_station('A'), tgu.hold_spacecraft('5', 'safe mode')")
+    db.run("update tgu.settings set target_plan_duration = '3 hours'")
+    pod.work_off_jobs()
+    before = set(db.rows(PLANNED))
+    fleet, network = read_fleet(pod.call("tgu.fleet_inputs"))
+    network = Trial(antennas={"A": 1, "B": 1}).applied_to(network, fleet)
+    left = {(c.id, p.start, p.end, p.kpp_id) for c in cleared(fleet, network, "AB") for p in c.situation.planned}
+
+    db.run("select tgu.set_station(id, 1) from unnest('{A,B}'::text[]) id")
+    assert left == set(db.rows(PLANNED)) < before
+    assert network.stations == read_fleet(pod.call("tgu.fleet_inputs"))[1].stations
 
 
 def test_with_no_option_a_settled_fleet_stays_as_it_is(tgu, pod):
