@@ -1,6 +1,7 @@
 """Reads a fleet file: stations with their antennas, and spacecraft with their passes."""
 
 import gzip
+import unicodedata
 import zlib
 from collections import Counter
 from datetime import datetime, timedelta, tzinfo
@@ -19,6 +20,7 @@ from tgu_bridge.wire.text import shown
 MAX_FLEET_BYTES = 128 * 2**20
 MAX_ANTENNAS = 1000
 USUAL_TURNAROUND = timedelta(minutes=2)
+"""As in tgu.set_station."""
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -60,7 +62,24 @@ def parse_fleet(
             raise BadInput(f"spacecraft[{index}].passes{'' if str(error).startswith('[') else ': '}{error}") from None
         situation = Situation(now or file.now or present, passes)
         fleet.append(Spacecraft(spacecraft.id, situation, Rules(priority=spacecraft.priority)))
+    _refuse_misspelt_stations({s.id for s in file.stations}, fleet)
     return fleet, Network({s.id: Station(s.antennas, timedelta(seconds=s.turnaround_seconds)) for s in file.stations})
+
+
+def _refuse_misspelt_stations(listed: set[str], fleet: list[Spacecraft]) -> None:
+    """A station that is not listed has no limit, so a slip in a name would overbook it without a word."""
+    by_letters = {_letters(name): name for name in sorted(listed)}
+    for index, spacecraft in enumerate(fleet):
+        for name in sorted({window.station for window in spacecraft.situation.passes} - listed):
+            if meant := by_letters.get(_letters(name)):
+                raise BadInput(
+                    f"spacecraft[{index}].passes: the station {name!a} is not listed, but {meant!a} is; "
+                    "spell them alike, or list both"
+                )
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())) or name
 
 
 def _unzipped(body: bytes) -> bytes:

@@ -99,6 +99,11 @@ def test_a_station_that_the_file_does_not_describe_has_no_limit():
     assert "A no limit 2 2 0.3" in " ".join(plan(stations=[]).stdout.split())
 
 
+def test_stations_with_like_names_are_told_apart_when_both_are_listed():
+    stations = [{"id": "A", "antennas": 2}, {"id": "a", "antennas": 1}]
+    assert starts(plan("--json", stations=stations)) == {"1": "01:00", "2": "01:00"}
+
+
 def test_a_name_is_shown_as_text():
     assert "a\\x1b[2J" in plan(spacecraft=[{"id": "a\x1b[2J", "passes": passes("01:0", "07:0")}]).stdout
 
@@ -113,6 +118,13 @@ def test_a_name_is_shown_as_text():
         ([], {"stations": FLEET["stations"] * 2}, "stations: the id 'A' is used more than once"),
         ([], {"spacecraft": [{"id": 1, "passes": [{"stationId": "A"}]}]}, "spacecraft[0].passes[0].startTime: missing"),
         ([], {"spacecraft": [{"id": 1, "passes": 3}]}, "spacecraft[0].passes: expected a JSON list"),
+        (
+            [],
+            {"stations": [{"id": "a", "antennas": 1}]},
+            "spacecraft[0].passes: the station 'A' is not listed, but 'a'",
+        ),
+        ([], {"stations": [{"id": " A.", "antennas": 1}]}, "but ' A.' is; spell them alike, or list both"),
+        ([], {"stations": [{"id": "\uff21", "antennas": 1}]}, "but '\\uff21' is"),
         (["--antennas=B=2"], {}, "there is no station 'B'"),
         (["--antennas=A"], {}, "expected STATION=N"),
         (["--spacecraft=3"], {}, "no spacecraft '3'"),
