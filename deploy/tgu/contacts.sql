@@ -69,22 +69,28 @@ end $$;
 comment on function tgu.network is
   'For the calculation: the described stations, and the contacts at these ones, less the PLANNED of p_movable.';
 
+-- It counts by binary search, because tgu.antenna_demand takes three times as long on a large fleet's day.
 create or replace view tgu.station_load as
-select kpp_id, s.antennas, s.turnaround, coalesce(c.contacts, 0) as contacts, coalesce(d.peak, 0) as peak, d.peak_at,
-  round(100 * coalesce(d.hours, 0) / 24 / s.antennas) as percent_busy
+select kpp_id, s.antennas, s.turnaround, coalesce(c.contacts, 0) as contacts, coalesce(busiest.needed, 0) as peak,
+  busiest.at::timestamptz(0) as peak_at,
+  round(100 * coalesce((
+    select extract(epoch from sum(
+      least(held.until + s.turnaround, (select core.now() + '24 hours')) - greatest(held.since, (select core.now()))))
+    from unnest(c.starts, c.ends) held (since, until)), 0) / 86400 / s.antennas) as percent_busy
 from (
-  select c.kpp_id, count(*) as contacts, array_agg(c.contact) as list
+  select c.kpp_id, count(*) as contacts, array_agg(c.contact_start) as starts, array_agg(c.contact_end) as ends
   from tgu.held_contact c
   where c.end_time > core.now() and c.contact_end > (select core.now())
     and c.contact_start < (select core.now() + '24 hours')
   group by c.kpp_id) c
 full join tgu.station s using (kpp_id)
 left join lateral (
-  select max(d.needed) as peak,
-    (array_agg(lower(d.during) order by d.needed desc, d.during))[1]::timestamptz(0) as peak_at,
-    sum(d.needed * extract(epoch from upper(d.during * day) - lower(d.during * day))) / 3600 as hours
-  from tgu.antenna_demand(c.list) d, tstzrange(core.now(), core.now() + '24 hours') day
-  where d.during && day) d on true
+  -- At each start, as many antennas are in use as contacts have begun and not yet freed theirs.
+  select begun.at, begun.count::integer - width_bucket(begun.at,
+    array(select unnest(c.ends) + coalesce(s.turnaround, '0') order by 1)) as needed
+  from unnest(array(select unnest(c.starts) order by 1)) with ordinality begun (at, count)
+  order by needed desc, begun.at
+  limit 1) busiest on true
 order by kpp_id;
 comment on view tgu.station_load is 'Each station that is described or used, over the next 24 hours.';
 comment on column tgu.station_load.antennas is 'Null until tgu.set_station describes it: it then has no limit.';
