@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import Field
 
-from tgu_bridge.chain import Network, Rules, Situation, Spacecraft, Station
+from tgu_bridge.chain import Network, Passes, Rules, Situation, Spacecraft, Station
 from tgu_bridge.errors import BadInput
 from tgu_bridge.wire.json_text import read_json
 from tgu_bridge.wire.models import WireId, WireModel, WireTime, validate
@@ -70,7 +70,7 @@ def _refuse_misspelt_stations(listed: set[str], fleet: list[Spacecraft]) -> None
     """A station that is not listed has no limit, so a slip in a name would overbook it without a word."""
     by_letters = {_letters(name): name for name in sorted(listed)}
     for index, spacecraft in enumerate(fleet):
-        for name in sorted({window.station for window in spacecraft.situation.passes} - listed):
+        for name in sorted(set(Passes.of(spacecraft.situation.passes).stations) - listed):
             if meant := by_letters.get(_letters(name)):
                 raise BadInput(
                     f"spacecraft[{index}].passes: the station {name!a} is not listed, but {meant!a} is; "
