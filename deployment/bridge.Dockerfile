@@ -1,4 +1,4 @@
-# Build from the repository's root: docker build -f deployment/bridge.Dockerfile -t tgu-bridge:0.1.0 .
+# Build from the repository's root: docker build -f deployment/bridge.Dockerfile -t tgu-bridge:0.2.0 .
 FROM python:3.11-slim-bookworm AS build
 ENV PIP_NO_CACHE_DIR=1
 WORKDIR /source
@@ -26,7 +26,7 @@ RUN /source/install-packages.sh demo \
 USER 10001:10001
 ENTRYPOINT ["tgu-sandbox", "demo"]
 
-# docker build -f deployment/bridge.Dockerfile --target orbits -t tgu-orbits:0.1.0 .
+# docker build -f deployment/bridge.Dockerfile --target orbits -t tgu-orbits:0.2.0 .
 FROM runtime AS orbits
 COPY requirements/orbits.lock /source/
 RUN pip install --no-cache-dir --require-hashes -r /source/orbits.lock

@@ -34,7 +34,7 @@ spec:
             matchLabels: {app.kubernetes.io/name: tgu, app.kubernetes.io/component: bridge}
       containers:
         - name: bridge
-          image: tgu-bridge:0.1.0
+          image: tgu-bridge:0.2.0
           args: [run]
           envFrom:
             - configMapRef: {name: tgu-bridge}

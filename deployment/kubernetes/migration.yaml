@@ -21,7 +21,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: migration
-          image: tgu-bridge:0.1.0
+          image: tgu-bridge:0.2.0
           args: [db, deploy]
           env:
             - {name: TGU_SECRETS_DIR, value: /run/secrets/tgu}

@@ -28,7 +28,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: orbits
-          image: tgu-orbits:0.1.0
+          image: tgu-orbits:0.2.0
           args: [--elements=/files/elements, --stations=/files/stations, --sensors=/files/sensors]
           env:
             - {name: TGU_SECRETS_DIR, value: /run/secrets/tgu}

@@ -68,6 +68,13 @@ def test_a_database_filled_at_a_release_upgrades_to_the_fresh_schema_with_its_da
     assert_upgrades(REPOSITORY, databases.filled_at(release), tag_of(release), fresh)
 
 
+def test_a_database_with_the_newest_data_can_go_back_to_the_release_before(databases):
+    *_, earlier, newest = FILLS
+    db = sqitch(REPOSITORY, databases.filled_at(newest), "revert", "-y", "--to", tag_of(earlier))
+    assert_same_schema(db, schema(databases.filled_at(earlier)), "a revert does not restore the released schema")
+    assert db.rows("select * from ops.check_invariants()") == []
+
+
 @pytest.fixture(scope="module")
 def try_upgrade(databases, fresh, just_released):
     """The same check after a simulated release."""
