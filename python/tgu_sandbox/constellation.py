@@ -40,7 +40,7 @@ def constellation(size: int, epoch: datetime = EPOCH) -> list[Spacecraft]:
     return [_spacecraft(index, epoch) for index in range(size)]
 
 
-def sensor(index: int) -> Instrument:
+def instrument(index: int) -> Instrument:
     return RADAR if index % 3 == 2 else CAMERA
 
 
@@ -52,7 +52,7 @@ def sensor_of(craft: Spacecraft) -> Sensor | None:
 
 def _spacecraft(index: int, epoch: datetime) -> Spacecraft:
     chance = random.Random(index)
-    radar = sensor(index) == RADAR
+    radar = instrument(index) == RADAR
     radius = wgs72.radiusearthkm + chance.uniform(520, 790)
     motion = math.sqrt(wgs72.mu / radius**3)
     # The inclination at which the Earth's bulge turns the orbit's plane once a year.
@@ -71,5 +71,5 @@ def _spacecraft(index: int, epoch: datetime) -> Spacecraft:
         mean_anomaly=chance.uniform(0, 360),
         drag=1e-5,
     )
-    name, survey_type, swath_km = sensor(index)
+    name, survey_type, swath_km = instrument(index)
     return Spacecraft(FIRST_NORAD_ID + index, f"{name}-{index + 1}", orbit, survey_type, swath_km)

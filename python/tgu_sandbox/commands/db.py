@@ -1,3 +1,5 @@
+"""`tgu-sandbox db`."""
+
 import signal
 from contextlib import suppress
 

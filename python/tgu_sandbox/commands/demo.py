@@ -11,7 +11,7 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
 from tgu_bridge.errors import UserError
 from tgu_orbits.commands import ELEMENTS_HELP, FILE, STATIONS_HELP
-from tgu_sandbox.demo.practice import grant_wishes, open_for_practice
+from tgu_sandbox.demo.practice import follow_instructions, open_for_practice
 from tgu_sandbox.demo.report import WIDTH, print_report
 from tgu_sandbox.demo.scenario import DEFAULT_FLEET_SIZE, MAX_ANTENNAS, SPACECRAFT_PER_ANTENNA, make_scenario
 from tgu_sandbox.demo.simulation import Simulation
@@ -70,7 +70,7 @@ def command(
         if keep:
             with suppress(KeyboardInterrupt):
                 click.echo(open_for_practice(world), err=as_json)
-                grant_wishes(simulation)
+                follow_instructions(simulation)
         if broken := broken_guarantees(world):
             raise UserError("\n".join(["a guarantee was broken:", *broken[:20]]))
 

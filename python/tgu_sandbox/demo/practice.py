@@ -42,22 +42,22 @@ The pods' logs
   tail -f {" ".join(str(pod.log) for pod in world.pods)}"""
 
 
-def grant_wishes(simulation: Simulation) -> NoReturn:
+def follow_instructions(simulation: Simulation) -> NoReturn:
     db = simulation.world.db
     while True:
         simulation.follow_the_clock()
-        for wish in db.rows("select * from sandbox.wish order by wish_id"):
-            _grant(simulation, wish)
-            db.run("delete from sandbox.wish where wish_id = %s", wish.wish_id)
+        for instruction in db.rows("select * from sandbox.instruction order by instruction_id"):
+            _carry_out(simulation, instruction)
+            db.run("delete from sandbox.instruction where instruction_id = %s", instruction.instruction_id)
         time.sleep(POLL_SECONDS)
 
 
-def _grant(simulation: Simulation, wish: Any) -> None:
+def _carry_out(simulation: Simulation, instruction: Any) -> None:
     world = simulation.world
-    match wish.verb, wish.service:
+    match instruction.verb, instruction.service:
         case "fast_forward", _:
             world.db.run(SET_RUNNING, False)  # or a plan could fall due between the look and the jump
-            simulation.run_until(world.db.now() + wish.length)
+            simulation.run_until(world.db.now() + instruction.length)
             world.db.run(SET_RUNNING, True)
         case "lose_next_decision", _:
             world.gateway.faults.lose_decisions += 1

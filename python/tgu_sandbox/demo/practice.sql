@@ -1,15 +1,15 @@
--- Trouble to practise on. Each call leaves a wish for the demo process, and returns once that has carried it out.
-create table sandbox.wish (
-  wish_id bigint generated always as identity primary key,
-  verb    text not null,
-  service text,
-  length  interval
+-- Trouble to practise on. Each call leaves an instruction for the demo process, and returns once it is carried out.
+create table sandbox.instruction (
+  instruction_id bigint generated always as identity primary key,
+  verb           text not null,
+  service        text,
+  length         interval
 );
 
 create procedure sandbox.ask(p_verb text, p_service text default null, p_length interval default null)
 language plpgsql as $$
 declare
-  v_wish_id bigint;
+  v_instruction_id bigint;
 begin
   if p_verb in ('take_down', 'bring_up') and lower(p_service) in ('ballistics', 'nsi', 'gateway') is not true then
     raise exception 'there is no service %', quote_nullable(p_service)
@@ -18,11 +18,11 @@ begin
     raise exception 'the clock moves on by 1 second to 30 days, not by %', p_length using errcode = 'TG422';
   end if;
 
-  insert into sandbox.wish (verb, service, length) values (p_verb, lower(p_service), p_length)
-  returning wish_id into v_wish_id;
+  insert into sandbox.instruction (verb, service, length) values (p_verb, lower(p_service), p_length)
+  returning instruction_id into v_instruction_id;
   loop
     commit;
-    exit when not exists (select from sandbox.wish where wish_id = v_wish_id);
+    exit when not exists (select from sandbox.instruction where instruction_id = v_instruction_id);
     perform pg_sleep(0.05);
   end loop;
 end $$;
@@ -67,4 +67,4 @@ comment on procedure sandbox.fast_forward is 'Moves the clock on, stopping for t
 
 revoke all on function sandbox.set_clock, sandbox.travel from public;
 grant usage on schema sandbox to tgu_operator;
-grant select, insert on sandbox.wish to tgu_operator;
+grant select, insert on sandbox.instruction to tgu_operator;

@@ -11,7 +11,7 @@ from tgu_bridge.errors import UserError
 from tgu_orbits.elements import read_elements
 from tgu_orbits.spacecraft import Spacecraft
 from tgu_orbits.stations import Station, read_stations
-from tgu_sandbox.constellation import STATIONS, constellation, sensor
+from tgu_sandbox.constellation import STATIONS, constellation, instrument
 
 DEFAULT_FLEET_SIZE = 6
 MAX_IMAGERS = 24  # of a larger fleet the rest only get plans
@@ -34,7 +34,7 @@ class Scenario:
         """Element files name no sensor, so their spacecraft are lent those of the built-in constellation."""
         low = [craft for craft in self.spacecraft if math.tau / craft.orbit.no_kozai < LOW_ORBIT_MINUTES]
         return [
-            replace(craft, survey_type=sensor(index).survey_type, swath_km=sensor(index).swath_km)
+            replace(craft, survey_type=instrument(index).survey_type, swath_km=instrument(index).swath_km)
             for index, craft in enumerate(low[:MAX_IMAGERS])
         ]
 

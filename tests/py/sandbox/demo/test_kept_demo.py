@@ -143,7 +143,7 @@ def test_nothing_is_issued_while_the_gateway_is_down(demo):
 @pytest.mark.parametrize(
     ("call", "cause"), [("take_down('kafak')", "no service 'kafak'"), ("fast_forward('-1 h')", "1 second to 30 days")]
 )
-def test_an_impossible_wish_is_refused(demo, call, cause):
+def test_an_impossible_instruction_is_refused(demo, call, cause):
     with pytest.raises(psycopg.Error, match=cause):
         demo.run(f"call sandbox.{call}")
 
