@@ -43,8 +43,15 @@ def fleet_job() -> JobKind:
     async def store(database: Database, results: Sequence[Result]) -> None:
         for claim, (chains, score, bound) in results:
             [(stored,)] = await database.call_with_retry("tgu.store_fleet", claim.lease, as_jsonb(chains))
-            log.info(
-                "planned the fleet", score=round(score, 1), bound=round(bound, 1), changed=len(chains), stored=stored
-            )
+            # Operators wait for this line, and describing a station runs the job before there are any passes.
+            if claim.spacecraft_ids:
+                log.info(
+                    "planned the fleet",
+                    spacecraft=len(claim.spacecraft_ids),
+                    score=round(score, 1),
+                    bound=round(bound, 1),
+                    changed=len(chains),
+                    stored=stored,
+                )
 
     return JobKind("FLEET", "tgu.claim_fleet", 1, work, store)

@@ -18,3 +18,5 @@ def test_two_pods_plan_a_fleet_that_its_stations_can_serve(db, kafka):
         assert db.value("select count(*) from tgu.planned_plan where cause = 'FLEET_REPLANNED'") > 0
         assert system.breaches() == []
         assert [pod.stop() for pod in pods] == [0, 0]
+        planned = [entry["spacecraft"] for pod in pods for entry in pod.events("planned the fleet")]
+        assert 0 < min(planned) <= max(planned) == 30
