@@ -48,7 +48,7 @@ def best_chains(bidders: Sequence[Bidder], antennas: Antennas, to_beat: float) -
 
 
 def _clash(wishes: list[Wish], antennas: Antennas) -> list[Wish]:
-    """Some that do not fit together, and would without any one of them. None if all fit."""
+    """Some that do not fit together, and would without any one of them. Empty if all fit."""
     refused = antennas.first_refused([upload for _, upload in wishes])
     if refused is None:
         return []

@@ -6,6 +6,7 @@ from tgu_bridge.chain.antennas import Antennas
 from tgu_bridge.chain.calculation import settle
 from tgu_bridge.chain.model import Network, Plan, Schedule, Spacecraft
 from tgu_bridge.chain.moments import HOUR
+from tgu_bridge.chain.search import Search
 from tgu_bridge.chain.stretch import Step, Stretch, stretches_of
 from tgu_bridge.chain.timeline import Timeline
 
@@ -37,8 +38,6 @@ def plan_fleet(fleet: Sequence[Spacecraft], network: Network) -> Schedule:
 
     bound = score()
     if competing := [stretch for stretch in sharing if stretch not in chosen]:
-        from tgu_bridge.chain.search import Search  # here, because numpy would slow the start of every command
-
         found, least = Search([(stretch, owners[stretch].rules.priority) for stretch in competing], antennas).run()
         chosen.update(zip(competing, found, strict=True))
         bound += least
