@@ -1,5 +1,6 @@
 """Runs benchmarks, prints their tables and writes their figures to build/."""
 
+import gc
 import json
 import time
 from contextlib import redirect_stderr
@@ -73,7 +74,11 @@ async def run_goals(lab: Lab, keys: list[str]) -> None:
     ratios, figures, rows = {}, {}, []
     for key in keys:
         began, goal = time.monotonic(), GOALS[key]
-        figure = await import_module(f"bench.keys.{key}").measure(lab)
+        measure = import_module(f"bench.keys.{key}").measure
+        # As a pod does once it has started. Both sides run in this process, so both gain.
+        gc.collect()
+        gc.freeze()
+        figure = await measure(lab)
         ratio = ratios[key] = round(goal.ratio(figure), 3)
         figures[key] = asdict(figure)
         save("bench", lab, {"ratios": ratios, "figures": figures})

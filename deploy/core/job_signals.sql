@@ -5,37 +5,96 @@ create or replace function core.queue_of(p_kind core.job_kind) returns text
 language sql stable parallel safe
 return 'tgu_' || lower(p_kind::text);
 
+create or replace function core.add_jobs(p_kind core.job_kind, p_keys text[]) returns text[]
+language plpgsql as $$
+declare
+  v_added text[];
+begin
+  -- In order, because an insert waits for another transaction's insert of the same key.
+  with added as (
+    insert into core.job (kind, key)
+    select distinct p_kind, k.key collate "C" from unnest(p_keys) k (key)
+    order by 2
+    on conflict do nothing
+    returning key)
+  select coalesce(array_agg(a.key), '{}') into v_added from added a;
+  return v_added;
+end $$;
+comment on function core.add_jobs is 'Gives keys an idle job, and returns those that had none.';
+
 create or replace function core.enqueue(p_kind core.job_kind, p_keys text[], p_reason text) returns void
 language plpgsql as $$
 declare
-  v_now  constant timestamptz := core.now();
-  v_idle text[];
+  v_locked  text[];
+  v_idle    text[];
+  v_running text[];
+  v_unknown text[];
+  v_added   text[];
 begin
-  -- The conflict locks a pending job even though it leaves it as it is. No pod can then claim it
-  -- before this transaction commits, and so no run misses what the signal was about.
-  with signalled as (
-    insert into core.job as j (kind, key, reason, requested_at)
-    select p_kind, k.key, p_reason, v_now
-    from (select distinct key collate "C" from unnest(p_keys) key order by 1) k
-    on conflict (kind, key) do update set run_again = j.status = 'RUNNING', reason = p_reason, requested_at = v_now
-    where j.status <> 'PENDING' and not j.run_again
-    returning j.key, j.run_again)
-  select array_agg(s.key) into v_idle from signalled s where not s.run_again;
+  -- A pending job is locked too, though it stays as it is. No pod can then claim it before this transaction commits,
+  -- and so no run misses what the signal was about.
+  if coalesce(cardinality(p_keys), 0) = 0 then
+    return;
+  elsif cardinality(p_keys) = 1 then
+    perform from core.job j where j.kind = p_kind and j.key = p_keys[1] and j.status = 'PENDING' for no key update;
+    if found then
+      return;
+    end if;
+  end if;
 
-  if v_idle is not null then
-    update core.job j
-    set status = 'PENDING', msg_id = sent.msg_id, attempts = 0, updated_at = v_now
+  -- Planned for each batch: for a large one, a pass over the jobs takes half the time of a lookup for each key.
+  execute $query$
+    select coalesce(array_agg(j.key), '{}'), array_agg(j.key) filter (where j.status in ('DONE', 'FAILED')),
+      array_agg(j.key) filter (where j.status = 'RUNNING' and not j.run_again)
+    from (
+      select j.key, j.status, j.run_again from core.job j where j.kind = $1 and j.key = any ($2)
+      order by j.key
+      for no key update) j $query$
+  into v_locked, v_idle, v_running
+  using p_kind, p_keys;
+
+  if cardinality(v_locked) < cardinality(p_keys) then
+    v_unknown := array(select k.key from unnest(p_keys) k (key) where k.key not in (select unnest(v_locked)));
+  end if;
+  if v_unknown <> '{}' then
+    v_added := core.add_jobs(p_kind, v_unknown);
+    v_idle := v_idle || v_added;
+    -- Another transaction has added the rest meanwhile. To wait for their locks now would break the lock order.
+    perform core.enqueue_at_commit(p_kind, array(select unnest(v_unknown) except select unnest(v_added)), p_reason);
+  end if;
+
+  if v_running is not null then
+    update core.job j set run_again = true, reason = p_reason, requested_at = core.now()
+    where j.kind = p_kind and j.key = any (v_running);
+  end if;
+
+  if v_idle <> '{}' then
+    -- Every row conflicts. Unlike a join, that goes by the primary key whatever size the table had at planning.
+    insert into core.job (kind, key, status, msg_id)
+    select p_kind, sent.key, 'PENDING', sent.msg_id
     from rows from (
       unnest(v_idle),
       pgmq.send_batch(core.queue_of(p_kind), array(select to_jsonb(key) from unnest(v_idle) key))
     ) sent (key, msg_id)
-    where j.kind = p_kind and j.key = sent.key;
+    on conflict (kind, key) do update
+    set status = 'PENDING', msg_id = excluded.msg_id, attempts = 0, reason = p_reason,
+        requested_at = core.now(), updated_at = core.now();
 
     perform core.wake(p_kind::text);
   end if;
 end $$;
 comment on function core.enqueue is
   'Makes sure that each key runs once more after this transaction. Call it last, and once per kind.';
+
+create or replace function core.try_to_add_jobs(p_kind core.job_kind, p_keys text[]) returns void
+language plpgsql set lock_timeout = '50ms' as $$
+begin
+  perform core.add_jobs(p_kind, p_keys);
+exception when lock_not_available then
+  null;
+end $$;
+comment on function core.try_to_add_jobs is
+  'Adds none if another transaction is slow to add one of them. An insert cannot skip a locked row, so it gives up.';
 
 create or replace function core.enqueue_unlocked(p_signal core.postponed_signal) returns text[]
 language plpgsql as $$
@@ -44,13 +103,11 @@ declare
   v_free text[];
   v_due  text[];
 begin
-  -- New rows first and in order, because an insert cannot skip one that another transaction is inserting.
   if p_signal.haste <> 'RETRY' then
-    insert into core.job (kind, key)
-    select distinct v_kind, k.key collate "C" from unnest(p_signal.keys) k (key)
+    perform core.try_to_add_jobs(v_kind, array_agg(k.key))
+    from unnest(p_signal.keys) k (key)
     where not exists (select from core.job j where j.kind = v_kind and j.key = k.key)
-    order by 2
-    on conflict do nothing;
+    having count(*) > 0;
   end if;
 
   select coalesce(array_agg(f.key), '{}'),
@@ -71,7 +128,7 @@ begin
     perform core.wake(v_kind::text);
   end if;
 
-  -- A row that has just been deleted counts as locked, unless it was only to be retried.
+  -- A job that is missing counts as locked, unless it was only to be retried.
   return array(
     select k.key from unnest(p_signal.keys) k (key)
     where p_signal.haste <> 'RETRY' or exists (select from core.job j where j.kind = v_kind and j.key = k.key)

@@ -156,9 +156,9 @@ declare
 begin
   if v_contacts = '{}' then
     return null;
-  end if;
-  perform tgu.lock_antennas();
-  if exists (select from tgu.clashing_contacts(v_contacts, array[new.plan_id])) then
+  elsif not tgu.lock_antennas() then
+    return null;
+  elsif exists (select from tgu.clashing_contacts(v_contacts, array[new.plan_id])) then
     perform tgu.clear_overbooking(v_contacts[1].kpp_id);
   end if;
   return null;

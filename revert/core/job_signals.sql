@@ -67,5 +67,7 @@ drop function core.deliver_postponed_signals;
 drop function core.deliver_new_signal;
 drop function core.deliver_signal;
 drop function core.enqueue_unlocked;
+drop function core.try_to_add_jobs;
+drop function core.add_jobs;
 
 commit;

@@ -1,6 +1,7 @@
 """A pod: its roles side by side, each restarted when it fails, until a signal stops them."""
 
 import asyncio
+import gc
 import secrets
 import signal
 import socket
@@ -117,6 +118,8 @@ class Pod(AsyncExitStack):
             await self.enter_async_context(self.database)
             serving, server = await self.start_http()
             loops = await self.open_roles()
+            # What is loaded by now stays. Searching it for garbage again and again would stall every loop.
+            gc.freeze()
             listen_url = (self.settings.database_listen_url or self.settings.database_url).get_secret_value()
             listen = partial(self.wakeups.listen, connection_options(listen_url, self.id))
 

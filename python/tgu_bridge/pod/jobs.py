@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass
 from typing import Any
@@ -59,6 +60,9 @@ class JobWorker:
         self.pod_id = pod_id
         self.waiting: list[Row] = []
         self.running: Jobs = {}
+        self.at_work = 0
+        """How many of `running` have not ended."""
+        self.all_ended = asyncio.Event()
         self.finished: asyncio.Queue[Jobs] = asyncio.Queue()
         self.reporting: Jobs = {}
         self.locked: Jobs = {}
@@ -109,16 +113,27 @@ class JobWorker:
             self.busy_seconds = min(2 * self.busy_seconds, LOCKED_RETRY_SECONDS) if is_locked else BUSY_SECONDS
 
     def start(self, claim: Row) -> None:
-        task = asyncio.ensure_future(self.kind.work(claim))
-        task.add_done_callback(self.wake)
-        self.running[task] = claim
+        self.running[asyncio.create_task(self.work(claim))] = claim
+        self.at_work += 1
 
-    def wake(self, _: object) -> None:
-        self.wakeups.wake(self.kind.name)
+    async def work(self, claim: Row) -> Any:
+        """Counts the jobs as they end, because asyncio.wait on a large batch costs more than the tasks themselves."""
+        try:
+            return await self.kind.work(claim)
+        finally:
+            self.at_work -= 1
+            if not self.at_work:
+                self.all_ended.set()
+            self.wakeups.wake(self.kind.name)
 
     async def collect(self, patience: float) -> None:
         """Hands the jobs that have ended to the reporter, once it is free."""
-        if self.running and (await asyncio.wait(self.running, timeout=patience))[0]:
+        if self.at_work:
+            self.all_ended.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(patience):
+                    await self.all_ended.wait()
+        if len(self.running) > self.at_work:
             await self.finished.join()
             self.reporting = {task: claim for task, claim in self.running.items() if task.done()}
             self.running = {task: claim for task, claim in self.running.items() if task not in self.reporting}

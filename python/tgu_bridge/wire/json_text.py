@@ -47,7 +47,7 @@ def read_json(data: bytes) -> Any:
     except RecursionError:
         pass
     else:
-        if _is_shallow(value):
+        if text.count("[") + text.count("{") <= MAX_NESTING or _is_shallow(value):
             return value
     raise BadInput(f"JSON is nested more than {MAX_NESTING} levels deep")
 
