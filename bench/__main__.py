@@ -55,7 +55,7 @@ GOALS = {
     "growth_history": Goal(1.3, speed_up=False),
     "growth_strips": Goal(1.5, speed_up=False),
 }
-EXTRAS = ("single_signals", "chain_quality", "interfaces", "forecasts", "catalogue", "shared_antennas")
+EXTRAS = ("single_signals", "full_replan", "chain_quality", "interfaces", "forecasts", "catalogue", "shared_antennas")
 
 
 def show(rows: list[dict[str, Any]]) -> None:

@@ -41,11 +41,11 @@ def payload(table: Integers, station_ids: list[str]) -> bytes:
     )
 
 
-def payloads(spacecraft: int, update: int, orbits: int = MOST_ORBITS) -> dict[str, bytes]:
+def payloads(spacecraft: int, update: int, orbits: int = MOST_ORBITS, drift: int = DRIFT_SECONDS) -> dict[str, bytes]:
     """Three days over five stations. Each update moves each pass anew. A large fleet shares orbits."""
     tables, ids = pass_tables(min(spacecraft, orbits)), [station.id for station in STATIONS]
     return {
-        str(number): payload(shift_passes(tables[number % len(tables)], number, update, DRIFT_SECONDS), ids)
+        str(number): payload(shift_passes(tables[number % len(tables)], number, update, drift), ids)
         for number in range(1, spacecraft + 1)
     }
 

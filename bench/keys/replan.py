@@ -4,7 +4,8 @@ Ours: a signal, then the pod's real refresh and rebuild workers as tgu_bridge, w
 Theirs: the original planning service on PgQueuer. One transaction per spacecraft hashes and stores the payload and
 queues a job; the job parses it, steps greedily, upserts each plan (pipelined) and supersedes the rest. It is spared the
 refresh jobs, and its best number of connections counts. One process each, and the same payloads. Both must store every
-payload, and hold the same number of plans within 5%: the rules differ.
+payload, and hold the same number of plans within 5%: the rules differ. Ours skips the rebuild of a chain that stands,
+so after the rounds every chain is rebuilt, and none may change. `full_replan` is the case in which none stands.
 """
 
 import itertools
@@ -15,15 +16,18 @@ from bench.baselines import planning
 from bench.baselines.queue import forget_jobs
 from bench.lab import Lab
 from bench.rounds import Figure, check, interleave, timed
+from bench.workers import work_off
+from tgu_bridge.pod.rebuild import rebuild_job
 from tgu_sandbox.constellation import EPOCH
 
 SPACECRAFT = 1000
 LANES = (3, 8)
+CHAIN_VERSIONS = "select sum(chain_version)::bigint from tgu.spacecraft_planning_state"
 
 
-async def measure(lab: Lab) -> Figure:
+async def measure(lab: Lab, drift_seconds: int = fleet.DRIFT_SECONDS) -> Figure:
     count = lab.size(SPACECRAFT)
-    payloads = cache(partial(fleet.payloads, count))
+    payloads = cache(partial(fleet.payloads, count, drift=drift_seconds))
     our_updates, their_updates = itertools.count(), itertools.count()
 
     async with lab.product(count) as db, db.bridge() as bridge, planning.open_planning(lab, count) as (peer, pool):
@@ -48,4 +52,10 @@ async def measure(lab: Lab) -> Figure:
         await ours()
         await theirs(LANES[0])
         trials = {"ours": ours} | {f"theirs on {lanes}": partial(theirs, lanes) for lanes in LANES}
-        return Figure.best(f"{count:,} spacecraft", await interleave(lab.options.rounds, trials, compare))
+        seconds = await interleave(lab.options.rounds, trials, compare)
+
+        versions = await db.admin.fetchval(CHAIN_VERSIONS)
+        await db.admin.execute("select tgu.replan(array(select spacecraft_id from tgu.spacecraft_snapshot), 'BENCH')")
+        await work_off(db, bridge, [rebuild_job()])
+        check("chains that a rebuild changes", await db.admin.fetchval(CHAIN_VERSIONS) - versions, 0)
+        return Figure.best(f"{count:,} spacecraft", seconds)
