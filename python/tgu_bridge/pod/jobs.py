@@ -44,6 +44,8 @@ class JobKind:
     capacity: int
     work: Callable[[Row], Awaitable[Any]]
     store: Callable[[Database, Sequence[Result]], Awaitable[object]]
+    lone_batch: Callable[[], int | None] = lambda: None
+    """While the results of one batch are an input of the next, the size of a batch. Batches then do not overlap."""
 
 
 def leases(claims: Sequence[Row]) -> tuple[list[str], list[Any]]:
@@ -91,7 +93,7 @@ class JobWorker:
 
     async def step(self) -> None:
         await self.collect(LINGER_SECONDS)
-        room = self.kind.capacity - len(self.running)
+        room = await self.room()
         # A job that has crashed pods starts when the others have ended, and none starts beside it.
         if self.waiting and not self.running:
             await self.finished.join()
@@ -111,6 +113,14 @@ class JobWorker:
             # A job that is ready and not claimed is locked, perhaps for hours.
             is_locked = seconds is not None and seconds <= 0
             self.busy_seconds = min(2 * self.busy_seconds, LOCKED_RETRY_SECONDS) if is_locked else BUSY_SECONDS
+
+    async def room(self) -> int:
+        if (size := self.kind.lone_batch()) is None:
+            return self.kind.capacity - len(self.running)
+        if self.running:
+            return 0
+        await self.finished.join()
+        return size
 
     def start(self, claim: Row) -> None:
         self.running[asyncio.create_task(self.work(claim))] = claim

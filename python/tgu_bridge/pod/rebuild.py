@@ -10,6 +10,8 @@ from tgu_bridge.pod.jobs import JobKind, Result
 from tgu_bridge.pod.planning_inputs import calculated_chain, read_network, read_spacecraft
 
 CAPACITY = 200
+SHARED_BATCH = 50
+"""Where antennas are shared. A larger batch reads the contacts less often, but clashes more with other pods."""
 
 
 class Rebuilder:
@@ -17,10 +19,12 @@ class Rebuilder:
 
     def __init__(self) -> None:
         self._planner = Planner(Network())
+        self.shares_antennas = False
 
     def chain(self, claim: Row) -> dict[str, Any]:
         if claim.network is not None:
-            self._planner = Planner(read_network(claim))
+            network = read_network(claim)
+            self._planner, self.shares_antennas = Planner(network), bool(network.stations)
         return calculated_chain(claim, self._planner.chain(read_spacecraft(claim)))
 
 
@@ -37,4 +41,8 @@ def rebuild_job() -> JobKind:
     async def store(database: Database, results: Sequence[Result]) -> None:
         await database.call_with_retry("tgu.store_chains", as_jsonb([chain for _, chain in results]))
 
-    return JobKind("REBUILD", "tgu.claim_rebuilds", CAPACITY, work, store)
+    def lone_batch() -> int | None:
+        """A batch that was claimed before the last one is stored would ask for the same antennas, and be refused."""
+        return SHARED_BATCH if rebuilder.shares_antennas else None
+
+    return JobKind("REBUILD", "tgu.claim_rebuilds", CAPACITY, work, store, lone_batch)
