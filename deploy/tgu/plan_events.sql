@@ -1,8 +1,10 @@
 -- Plan events. Every change of a status passes through tgu.status_change, so one trigger there sees them all.
 begin;
 
+-- It runs within the history's triggers, which turn nested loops off. The penalty on its own loop would set off a JIT
+-- compilation of 300 ms at each change.
 create or replace function tgu.publish_plan_changes() returns trigger
-language plpgsql as $$
+language plpgsql set enable_nestloop = on set jit = off as $$
 begin
   if not (select s.publish_plan_events from tgu.settings s) then
     return null;

@@ -10,10 +10,10 @@ from tgu_sandbox.pods import PodProcess
 
 SUPERSEDE_LAST_PLANS = """
 with changed as (
-  update tgu.planned_plan set status = 'SUPERSEDED' where plan_id in (
+  update tgu.planned_plan set status = 'SUPERSEDED' where plan_id = any (array(
     select (select plan_id from tgu.planned_plan p where p.spacecraft_id = c.spacecraft_id and p.is_planned
             order by p.start_time desc limit 1)
-    from tgu.spacecraft_snapshot c order by c.spacecraft_id limit $1)
+    from tgu.spacecraft_snapshot c order by c.spacecraft_id limit $1))
   returning 1)
 select count(*) from changed"""
 
@@ -26,7 +26,7 @@ async def event_calls(db: Db, environment: Mapping[str, str]) -> AsyncIterator[C
     async def publish(spacecraft: int | None) -> str:
         events = await db.admin.fetchval(SUPERSEDE_LAST_PLANS, spacecraft)
         await until_sent()
-        return f"{events:,} events"
+        return f"{events:,} sent"
 
     await db.admin.execute("update tgu.settings set publish_plan_events = true")
     with PodProcess(environment, "outbox") as pod:
