@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
-from icalendar import Calendar, vText
+from icalendar import Calendar, Parameters, vText
 from icalendar.parser import Contentline
 
 from tgu_bridge.db.connection import Row
@@ -80,7 +80,8 @@ def _moment(time: datetime) -> str:
 @lru_cache(maxsize=2000)
 def _text_line(name: str, text: str) -> str:
     """Escaped, and folded if it is long."""
-    return Contentline(f"{name}:{vText(printable(text)).to_ical().decode()}").to_ical().decode()
+    line: bytes = Contentline.from_parts(name, Parameters(), vText(printable(text))).to_ical()
+    return line.decode()
 
 
 def _chunks(contacts: Sequence[Row]) -> Iterator[Sequence[Row]]:
