@@ -76,11 +76,12 @@ begin atomic
         select p.status, count(*) as plans from tgu.planned_plan p
         where p.end_time > core.now() and (p.is_planned or p.is_committed) group by p.status) n), 'none')),
     ('Next issue', coalesce((
-      select format('%s for %s', core.iso(date_trunc('second', i.due_at)), i.spacecraft_id) from tgu.next_issue i
-      where i.waits_for is null and i.start_time <= (
-        select min(p.start_time) + (select r.notification_before_start from tgu.settings r)
+      select format('%s for %s', core.iso(date_trunc('second', i.due_at)), i.spacecraft_id) from tgu.next_upload i
+      -- The bound spares working out every spacecraft's next plan.
+      where i.waits_for is null and i.contact_start <= (
+        select min(p.contact_start) + (select r.notification_before_start from tgu.settings r)
         from tgu.planned_plan p join tgu.spacecraft_planning_state s using (spacecraft_id)
-        where p.is_planned and p.start_time > core.now() and s.held_at is null and s.active_attempt_id is null)
+        where p.is_planned and p.contact_start > core.now() and s.held_at is null and s.active_attempt_id is null)
       order by i.due_at limit 1), 'none soon')),
     ('Outages', coalesce((
       select string_agg(format('%s from %s until %s', o.kpp_id, core.iso(date_trunc('second', lower(o.during))),
