@@ -79,9 +79,20 @@ def urgent_shapefile(folder):
     return folder / "urgent!.shp"
 
 
+def from_postgis(folder):
+    """st_asgeojson states the CRS in each geometry."""
+    crs = {"crs": {"type": "name", "properties": {"name": "EPSG:4230"}}}
+    features = [
+        {"type": "Feature", "properties": {"name": name}, "geometry": shapely.geometry.mapping(shape) | crs}
+        for name, shape in projected(FIELDS, "EPSG:4230").items()
+    ]
+    return text_file(folder / "a.geojson", json.dumps({"type": "FeatureCollection", "features": features}))
+
+
 FORMS = {
     "GeoJSON": lambda folder: write(folder / "a.geojson"),
     "GeoJSON in UTM": lambda folder: write(folder / "a.geojson", projected(FIELDS, "EPSG:32632"), "EPSG:32632"),
+    "GeoJSON with a datum in each geometry": from_postgis,
     "GeoJSON with null heights": lambda at: text_file(
         at / "a.json", write(at / "a.geojson").read_text().replace(".0 ]", ".0, null ]")
     ),
@@ -247,6 +258,7 @@ REFUSED = {
     "a shapefile without its .shx": (without(".shx"), "a.shx"),
     "metres in GeoJSON": (geojson([[4e6, 7e6], [5e6, 7e6], [5e6, 8e6], [4e6, 7e6]]), "give the right CRS with --crs"),
     "a null coordinate": (geojson(TRIANGLE, [[5, 5], [6, None], [6, 6], [5, 5]]), "feature 2: [6, None] is not a pair"),
+    "a flag for a coordinate": (geojson([[5, 5], [6, True], [6, 6], [5, 5]]), "[6, True] is not a pair"),
     "a ring of two points": (geojson(TRIANGLE, [[5, 5], [6, 6]]), "feature 2: "),
     "a misspelt type": (lambda at: text_file(at / "a.json", '{"type": "Polygone"}'), "'Polygone' is not a type"),
     "a cut-off shapefile": (cut_off_shapefile, "cannot be read"),

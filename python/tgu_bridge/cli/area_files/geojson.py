@@ -27,21 +27,25 @@ def read_geojson(path: Path, crs: CRS | None, name_field: str | None) -> list[Fe
 
 def _features(document: Any, crs: CRS | None, name_field: str | None) -> list[Feature]:
     members = _list(document.get("features")) if _type(document) == "featurecollection" else [document]
-    crs = crs or _stated_crs(document.get("crs"))
+    of_file = crs or _stated_crs(document) or WGS84
     records = [_fields(member) for member in members]
     naming = naming_field({field: None for record in records for field in record}, name_field)
     features = []
     for number, (member, record) in enumerate(zip(members, records, strict=True), 1):
         with blame(place := f"feature {number}"):
-            features.append(Feature(place, as_name(record.get(naming)) if naming else None, _shape(member), crs))
+            name, shape = as_name(record.get(naming)) if naming else None, _shape(member)
+            features.append(Feature(place, name, shape, crs or _stated_crs(member) or of_file))
     return features
 
 
-def _stated_crs(member: Any) -> CRS:
+def _stated_crs(member: Any) -> CRS | None:
+    """A feature's may stand in its geometry, where PostGIS writes it."""
     match member:
-        case {"properties": {"name": name}} | {"properties": {"code": name}}:
+        case {"geometry": {"crs": stated} as geometry} if stated is not None:
+            return _stated_crs(geometry)
+        case {"crs": {"properties": {"name": name} | {"code": name}}} | {"crs": name} if name is not None:
             return read_crs(str(name))
-    return WGS84 if member is None else read_crs(str(member))
+    return None
 
 
 def _fields(member: Any) -> dict[str, Any]:
@@ -74,6 +78,8 @@ def _flat(coordinates: Any, depth: int) -> list[Any]:
     if depth:
         return [_flat(each, depth - 1) for each in _list(coordinates)]
     match coordinates:
+        case [bool(), *_] | [_, bool(), *_]:
+            pass
         case [int() | float() as x, int() | float() as y, *_] if abs(x) < 1e12 and abs(y) < 1e12:
             return [x, y]
     raise ValueError(f"{shown(coordinates)} is not a pair of coordinates")

@@ -71,13 +71,8 @@ def _gdal_complaints() -> Iterator[None]:
         warnings.simplefilter("always")
         try:
             yield
-        except (
-            RuntimeError,
-            OSError,
-            EOFError,
-            zipfile.BadZipFile,
-            zlib.error,
-        ) as error:  # pyogrio's are RuntimeErrors
+        # pyogrio's are RuntimeErrors.
+        except (RuntimeError, OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             cause = str(error).partition("; It might help")[0].partition(" Set SHAPE_RESTORE")[0]
             raise ValueError(f"cannot be read: {cause}") from None
     for warning in caught:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from pyproj import CRS
 from pyproj.exceptions import CRSError
@@ -28,6 +29,7 @@ class Feature:
         return f"{self.place} ({shown(self.name)})" if self.name else self.place
 
 
+@cache
 def read_crs(text: str) -> CRS:
     try:
         crs = CRS(text)
