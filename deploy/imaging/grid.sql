@@ -27,7 +27,7 @@ begin atomic
     select y, x, case
       when st_containsproperly(p_tile, cell.inside) then 1
       else (select m.km2 from imaging.measure(st_clipbybox2d(p_tile, cell.inside)) m)
-        / nullif(imaging.box_km2(cell.inside), 0)
+        / nullif(imaging.box_km2(cell.box), 0)
     end as share
     from (
       select generate_series(
@@ -38,7 +38,9 @@ begin atomic
         floor((st_xmin(p_tile) + 180) / p_size)::integer, ceil((st_xmax(p_tile) + 180) / p_size)::integer - 1) as x
     ) cell_columns
     cross join lateral (
-      select st_expand(imaging.cell_outline(y, x, p_size), -1.2345e-11, -2.3456e-11) as inside offset 0) cell
+      select inside, box3d(inside) as box
+      from (select st_expand(imaging.cell_outline(y, x, p_size), -1.2345e-11, -2.3456e-11) offset 0) cell (inside)
+      offset 0) cell
     offset 0) c
   where c.share > 1e-13;
 end;
@@ -119,7 +121,7 @@ end $$;
 comment on function imaging.follow_grid is 'Moves the requests that a rebuild did not see to the grid in force.';
 
 create or replace function imaging.rebuild_grid() returns imaging.grid
-language plpgsql security definer set search_path from current set jit = off as $$
+language plpgsql security definer set search_path from current set jit = off set work_mem = '64MB' as $$
 declare
   v_grid imaging.grid;
   v_live uuid[];
@@ -133,13 +135,14 @@ begin
   from imaging.settings s
   returning g.* into v_grid;
 
-  v_live := array(select r.request_id from imaging.request r where not r.released);
   -- A cell that is locked is being deleted by the tick.
+  -- Cells of a request without tiles stay, since it may be reopening and count on them.
   delete from imaging.request_cell c
   where c.ctid = any (array(
     select old.ctid from imaging.request_cell old
-    where old.request_id in (select unnest(v_live))
+    where exists (select from imaging.area_tile t where t.request_id = old.request_id)
     for update of old skip locked));
+  v_live := array(select r.request_id from imaging.request r where not r.released);
   insert into imaging.request_cell select * from imaging.cells_on(v_live, v_grid);
 
   perform core.record_action('rebuild_grid', 'imaging.grid', format('cells of %s°', v_grid.cell_size_degrees));
