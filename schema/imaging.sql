@@ -1,5 +1,17 @@
 -- Today's types and tables, for reading. `make schema` writes this file; sqitch deploys from deploy/.
 
+create type imaging.checked_hit as (
+  turn integer,
+  route_id text collate "C",
+  request_id uuid,
+  tile_nos integer[],
+  route_version integer,
+  failed text[],
+  unchecked text[]
+);
+comment on type imaging.checked_hit is
+  'A route, in its turn, meets tiles of a request. This version of it fails these limits, and has no value for those.';
+
 create type imaging.hit as (
   turn integer,
   route_id text collate "C",

@@ -1,9 +1,19 @@
 -- Taking footprints off what remains of requests. An area is stored as tiles, and what remains of each tile as pieces,
 -- so a route costs only as much as the pieces under it.
+--
+-- A pod keeps query plans that were made while the tables were small. A join in such a plan may read a table whole, so
+-- here and in matching each row is looked up in a lateral subquery, which `offset 0` keeps from becoming a join, and
+-- is changed by its ctid.
 begin;
 call imaging.find_postgis();
 
 comment on type imaging.hit is 'A route, in its turn, meets tiles of a request, and is or is not fit to earn from it.';
+
+create or replace function imaging.route_by_id(p_route_id text) returns setof imaging.route
+language sql stable rows 1
+begin atomic
+  select * from imaging.route r where r.route_id = p_route_id offset 0;
+end;
 
 create or replace function imaging.cut_tiles(p_hits imaging.hit[])
 returns table (turn integer, route_id text, request_id uuid, original geometry, applied geometry, piece_change integer)
@@ -14,16 +24,18 @@ begin
   with tile as materialized (
     select h.turn, h.route_id, h.request_id, h.earns, t.tile_no, route.footprint, t.shape,
            imaging.overlap(route.footprint, t.shape) as original
-    from unnest(p_hits) h
-    join imaging.route route using (route_id)
-    join imaging.area_tile t on t.request_id = h.request_id and t.tile_no = any (h.tile_nos)),
+    from unnest(p_hits) h, imaging.route_by_id(h.route_id) route, lateral (
+      select * from imaging.area_tile t where t.request_id = h.request_id and t.tile_no = h.tile_nos[1] offset 0) t),
   -- A piece that is still its whole tile needs no second intersection.
   piece as materialized (
-    select p.ctid as place, t.turn, t.route_id, p.request_id, p.tile_no, p.shape, t.footprint,
+    select p.place, t.turn, t.route_id, t.request_id, t.tile_no, p.shape, t.footprint,
            case when p.shape = t.shape then t.original else imaging.overlap(t.footprint, p.shape) end as applied
-    from tile t
-    join imaging.remaining_piece p using (request_id, tile_no)
-    where t.earns and t.footprint && p.shape and (p.shape = t.shape or st_intersects(t.footprint, p.shape))),
+    from tile t, lateral (
+      select p.ctid as place, p.shape from imaging.remaining_piece p
+      where p.request_id = t.request_id and p.tile_no = t.tile_no
+        and t.footprint && p.shape and (p.shape = t.shape or st_intersects(t.footprint, p.shape))
+      offset 0) p
+    where t.earns),
   cut as materialized (
     select p.place, p.turn, p.route_id, p.request_id, p.tile_no, p.applied,
            case when p.applied = p.shape then '{}'
@@ -42,7 +54,8 @@ begin
   select c.turn, c.route_id, c.request_id, null, c.applied, cardinality(c.rest) - 1 from cut c;
 end $$;
 comment on function imaging.cut_tiles is
-  'Takes footprints off what remains of tiles, given at most one route a tile. Returns a row a tile and a row a piece.';
+  'Takes footprints off what remains of tiles, given one tile a hit and one hit a tile. Returns a row for each tile '
+  'and for each piece.';
 
 create or replace function imaging.in_layers(p_hits imaging.hit[]) returns setof imaging.hit[]
 language sql immutable
@@ -70,8 +83,9 @@ comment on function imaging.remaining_after is
 create or replace function imaging.cut_requests(p_hits imaging.hit[])
 returns table (
   route_id text, request_id uuid, place integer, original geometry, applied geometry, original_km2 double precision,
-  km2_before double precision, km2_after double precision, pieces_after integer)
-language plpgsql rows 10 set search_path from current as $$
+  km2_before double precision, km2_after double precision, pieces_after integer,
+  request imaging.request, request_ctid tid)
+language plpgsql set search_path from current as $$
 #variable_conflict use_column
 begin
   return query
@@ -91,10 +105,11 @@ begin
   select c.route_id, c.request_id, c.place, c.original, c.applied, c.original_km2,
          lag(imaging.remaining_after(r.whole, c.applied_km2, c.piece_change), 1, r.remaining_km2)
            over (partition by c.request_id order by c.turn),
-         imaging.remaining_after(r.whole, c.applied_km2, c.piece_change), r.piece_count + c.piece_change
-  -- The limit keeps this a look-up by id, even in a query plan that was made while there were few requests.
+         imaging.remaining_after(r.whole, c.applied_km2, c.piece_change), r.piece_count + c.piece_change,
+         r.whole, r.ctid
   from running c, lateral (
-    select r, r.remaining_km2, r.piece_count from imaging.request r where r.request_id = c.request_id limit 1) r (whole);
+    select r as whole, r.ctid, r.remaining_km2, r.piece_count from imaging.request r where r.request_id = c.request_id
+    offset 0) r;
 end $$;
 comment on function imaging.cut_requests is
   'Takes footprints off what remains of locked requests, each in its turn. Returns a row for each hit, with what was '

@@ -57,11 +57,12 @@ language plpgsql as $$
 declare
   v_events core.event[];
 begin
-  with changed as (
-    select r.request_id, r.status, r.covered_percent, r.match_count,
+  with changed as materialized (
+    select r.ctid as place, r.request_id, r.status, r.covered_percent, r.match_count,
            coalesce(previous.change_no, 0) + 1 as change_no, coalesce(previous.events_sent, 0) as events_before,
            -- The customer hears when a request ends, and when one that had ended is open again.
-           (greatest(r.status, previous.status) in ('EXPIRED', 'COMPLETED')) as is_announced
+           case when greatest(r.status, previous.status) in ('EXPIRED', 'COMPLETED') then gen_random_uuid() end
+             as event_id
     from imaging.request r
     left join lateral (
       select * from imaging.status_change s where s.request_id = r.request_id order by s.change_no desc limit 1
@@ -77,17 +78,17 @@ begin
              else (select format('route %s was credited', m.route_id) from imaging.request_route_match m
                    where m.request_id = c.request_id and m.match_no = c.match_count)
            end),
-           c.events_before + c.is_announced::integer, case when c.is_announced then gen_random_uuid() end
+           c.events_before + (c.event_id is not null)::integer, c.event_id
     from changed c
-    returning s.request_id, s.status, s.event_id, s as change),
+    returning s.event_id, s as change),
   stamped as (
     update imaging.request r
-    set expired_at = case n.status when 'EXPIRED' then core.now() when 'COMPLETED' then r.expired_at end,
-        expired_event_id = case n.status when 'EXPIRED' then n.event_id when 'COMPLETED' then r.expired_event_id end,
-        completed_at = case n.status when 'COMPLETED' then core.now() end,
-        completed_event_id = case n.status when 'COMPLETED' then n.event_id end
-    from recorded n
-    where r.request_id = n.request_id and n.event_id is not null)
+    set expired_at = case c.status when 'EXPIRED' then core.now() when 'COMPLETED' then r.expired_at end,
+        expired_event_id = case c.status when 'EXPIRED' then c.event_id when 'COMPLETED' then r.expired_event_id end,
+        completed_at = case c.status when 'COMPLETED' then core.now() end,
+        completed_event_id = case c.status when 'COMPLETED' then c.event_id end
+    from changed c
+    where r.ctid = c.place and c.event_id is not null)
   select array_agg(imaging.status_event(n.change)) into v_events from recorded n where n.event_id is not null;
   return v_events;
 end $$;

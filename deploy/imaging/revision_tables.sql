@@ -20,6 +20,12 @@ comment on column imaging.settings.route_retention is
 alter type imaging.passport add attribute edges text, add attribute revision integer,
   add attribute polarization text;
 
+create type imaging.checked_hit as (
+  turn integer, route_id text collate "C", request_id uuid, tile_nos integer[],
+  route_version integer, failed text[], unchecked text[]);
+comment on type imaging.checked_hit is
+  'A route, in its turn, meets tiles of a request. This version of it fails these limits, and has no value for those.';
+
 create sequence imaging.arrival_no;
 comment on sequence imaging.arrival_no is
   'Tells which came first of a route and a request, even if the clock steps back. Rows of release 0.1.0 have 0.';

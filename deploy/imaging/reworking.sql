@@ -27,23 +27,24 @@ return imaging.is_in_window(p_request, p_route) and case
 end;
 comment on function imaging.came_in_time is 'A stored route was imaged, and first reported, in time for a request.';
 
-create or replace function imaging.missed_routes(p_request_id uuid, p_settings imaging.settings) returns imaging.hit[]
+create or replace function imaging.missed_routes(p_request_id uuid, p_settings imaging.settings)
+returns imaging.checked_hit[]
 language plpgsql stable set search_path from current as $$
 begin
   return array(
-    select row(
-      row_number() over (order by route.received_at, route.arrival_no), route.route_id, r.request_id,
-      array_agg(t.tile_no),
-      imaging.is_fit(imaging.failed_limits(r, route), imaging.unchecked_limits(r, route), p_settings.assumed_limits)
-    )::imaging.hit
-    from imaging.request r
-    join imaging.area_tile t using (request_id)
-    join imaging.route route on st_intersects(t.shape, route.footprint)
-    where r.request_id = p_request_id and r.status <= 'EXPIRED' and route.retracted_at is null
-      and imaging.came_in_time(r, route, p_settings.late_passport_window) and imaging.is_credible(route)
-      and (select true from imaging.request_route_match m
-           where m.route_id = route.route_id and m.request_id = p_request_id) is null
-    group by r.request_id, route.route_id);
+    select imaging.check_hit(m.turn, route, r, m.tile_nos)
+    from imaging.request r, lateral (
+      select row_number() over (order by route.received_at, route.arrival_no)::integer as turn, route.route_id,
+             array_agg(t.tile_no) as tile_nos
+      from imaging.area_tile t
+      join imaging.route route on st_intersects(t.shape, route.footprint)
+      where t.request_id = p_request_id and route.retracted_at is null
+        and imaging.came_in_time(r, route, p_settings.late_passport_window) and imaging.is_credible(route)
+        and (select true from imaging.request_route_match m
+             where m.route_id = route.route_id and m.request_id = p_request_id) is null
+      group by route.route_id) m,
+      imaging.route_by_id(m.route_id) route
+    where r.request_id = p_request_id and r.status <= 'EXPIRED');
 end $$;
 comment on function imaging.missed_routes is
   'The stored routes that an unfinished request should have met, and has not.';
@@ -147,7 +148,7 @@ begin
     set original_km2 = c.original_km2, original_intersection = c.original,
         applied_km2 = c.km2_before - c.km2_after, applied_intersection = c.applied
     from cut c
-    where m.route_id = c.route_id and m.request_id = c.request_id)
+    where m.route_id = c.route_id and m.request_id = p_request_id)
   update imaging.request r set remaining_km2 = c.km2_after, piece_count = c.pieces_after
   from (select * from cut c order by c.place desc limit 1) c
   where r.request_id = p_request_id;
@@ -164,7 +165,7 @@ declare
   v_request  constant imaging.request := (select r from imaging.request r where r.request_id = p_request_id);
   v_to_cut   text[];
   v_has_lost boolean;
-  v_missed   imaging.hit[];
+  v_missed   imaging.checked_hit[];
 begin
   select array_agg(c.route_id), bool_or(c.had_credit) into v_to_cut, v_has_lost
   from imaging.check_again(p_request_id, p_new_limits, v_settings.assumed_limits) c;
@@ -189,8 +190,7 @@ begin
   -- A route that cannot be locked is being pruned.
   v_missed := array(
     select h from unnest(imaging.missed_routes(p_request_id, v_settings)) h
-    join imaging.route route using (route_id)
-    for key share of route skip locked);
+    where (select true from imaging.route route where route.route_id = h.route_id for key share skip locked));
   if v_missed <> '{}' then
     perform imaging.credit_until_complete(v_missed, v_settings.assumed_limits);
   end if;

@@ -35,6 +35,7 @@ begin
     returning old.route_id, old.version)
   select l.ordinality, l.route_id, (l.route_id in (select s.route_id from stored s where s.version = 1))
   from latest l
+  -- `is true` keeps this a hashed look-up. As a join it may compare each route with each.
   where (l.route_id in (select s.route_id from stored s)) is true;
 end $$;
 comment on function imaging.store_routes is
@@ -52,8 +53,8 @@ comment on function imaging.corners is 'The vertices of a footprint, without tho
 create or replace function imaging.is_repeat(p_sent imaging.route) returns boolean
 language plpgsql stable set search_path from current as $$
 declare
-  v_stored constant imaging.route := (select r from imaging.route r where r.route_id = p_sent.route_id);
-  v_ours   constant text[] := array[
+  v_stored   constant imaging.route := (select r from imaging.route r where r.route_id = p_sent.route_id);
+  v_not_sent constant text[] := array[
     'footprint', 'edges', 'version', 'footprint_version', 'arrival_no', 'kept', 'received_at', 'revised_at',
     'assessed_at', 'retracted_at'];
 begin
@@ -61,13 +62,13 @@ begin
   if v_stored.route_id is null or p_sent.revision < v_stored.revision or v_stored.assessed_at is not null then
     return true;
   elsif v_stored.edges is not null then
-    return to_jsonb(p_sent) - v_ours = to_jsonb(v_stored) - v_ours
+    return to_jsonb(p_sent) - v_not_sent = to_jsonb(v_stored) - v_not_sent
       and st_asgeojson(p_sent.footprint) = st_asgeojson(v_stored.footprint);
   end if;
 
   -- Release 0.1.0 read the same passport with other edges, fewer values and fewer signs of radar. So the values that it
   -- did read must agree, and most of its corners.
-  return to_jsonb(p_sent) @> (jsonb_strip_nulls(to_jsonb(v_stored)) - v_ours - 'survey_type'::text)
+  return to_jsonb(p_sent) @> (jsonb_strip_nulls(to_jsonb(v_stored)) - v_not_sent - 'survey_type'::text)
     and (select coalesce(avg((corner in (select imaging.corners(p_sent.footprint)))::integer), 1) > 0.5
          from imaging.corners(v_stored.footprint) corner);
 end $$;
@@ -96,16 +97,15 @@ comment on function imaging.requests_concerned is
 
 create or replace function imaging.receive_routes(p_routes imaging.route[]) returns imaging.route_outcome[]
 language plpgsql set search_path from current set jit = off set plan_cache_mode = force_generic_plan
-set enable_seqscan = off set enable_hashjoin = off set enable_mergejoin = off set enable_hashagg = off
-set enable_bitmapscan = off as $$
+set enable_seqscan = off as $$
 declare
-  v_settings constant imaging.settings := (select s from imaging.settings s);
-  v_stored   bigint[];
-  v_new      text[];
-  v_revised  text[];
-  v_others   uuid[];
-  v_request  record;
-  v_events   core.event[];
+  v_settings  constant imaging.settings := (select s from imaging.settings s);
+  v_stored    bigint[];
+  v_new       text[];
+  v_revised   text[];
+  v_to_credit uuid[];  -- null stands for any request
+  v_request   record;
+  v_events    core.event[];
 begin
   perform core.commit_durably();
   select array_agg(s.place), array_agg(s.route_id order by s.place) filter (where s.is_new),
@@ -116,21 +116,21 @@ begin
   -- Revisions go first, so that no new route completes a request on ground that they take away. To keep the lock order,
   -- the requests of both are locked at once. A request that is worked out again takes the new routes as it goes.
   if v_revised is not null then
-    v_others := imaging.lock_requests(array(
+    v_to_credit := imaging.lock_requests(array(
       select c.request_id from imaging.requests_concerned(v_revised || v_new) c));
     for v_request in
       select c.request_id, string_agg(c.route_id, ', ' order by c.route_id) as route_ids
       from imaging.requests_concerned(v_revised) c
       group by c.request_id
     loop
-      continue when v_request.request_id <> all (v_others);  -- created since the locks were taken
+      continue when v_request.request_id <> all (v_to_credit);  -- created since the locks were taken
       v_events := v_events || imaging.rework(v_request.request_id, format('route %s was revised', v_request.route_ids));
-      v_others := array_remove(v_others, v_request.request_id);
+      v_to_credit := array_remove(v_to_credit, v_request.request_id);
     end loop;
   end if;
 
   v_events := v_events || imaging.record_statuses(
-    imaging.credit_until_complete(imaging.lock_hits(v_new, v_settings, v_others), v_settings.assumed_limits));
+    imaging.credit_until_complete(imaging.lock_hits(v_new, v_settings, v_to_credit), v_settings.assumed_limits));
   perform core.publish(v_events);
 
   return array(

@@ -81,7 +81,8 @@ begin atomic
     window w as (order by s.change_no)),
   outlook as (
     select latest.change_no + 1, greatest(latest.changed_at, u.since), r.status,
-      format('the opportunities that are left cannot cover %s%% by %s', r.coverage_required_percent, core.iso(r.ends_at)),
+      format('the opportunities that are left cannot cover %s%% by %s',
+        r.coverage_required_percent, core.iso(r.ends_at)),
       r.covered_percent, 'cannot_be_met'
     from (select * from history order by change_no desc limit 1) latest, imaging.unmeetable_request u
     join imaging.request r using (request_id)

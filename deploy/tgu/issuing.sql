@@ -25,7 +25,7 @@ left join lateral (
   select a.attempt_no, a.created_at from tgu.plan_issue_attempt a
   where a.plan_id = p.plan_id order by a.attempt_no desc limit 1) last on true
 where p.is_planned and p.contact_start > core.now();
-comment on view tgu.coming_upload is 'Each PLANNED plan whose contact is still to come, and when it is due to be issued.';
+comment on view tgu.coming_upload is 'Each PLANNED plan whose contact is to come, and when it is due to be issued.';
 
 create or replace view tgu.next_upload as
 select p.spacecraft_id, p.plan_id, p.start_time, p.contact_start, p.due_at,

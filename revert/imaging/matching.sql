@@ -3,7 +3,7 @@ begin;
 call imaging.find_postgis();
 
 drop function imaging.credit_until_complete, imaging.in_rounds, imaging.credit, imaging.lock_hits,
-  imaging.is_in_window;
+  imaging.check_hit, imaging.is_in_window;
 comment on function imaging.km2_at_most is null;
 
 create or replace function imaging.limits_with(p_verdict boolean, p_request imaging.request, p_route imaging.route)

@@ -15,6 +15,7 @@ comment on table imaging.route is 'Every route passport, matched or not, so that
 comment on column imaging.route.received_at is null;
 drop sequence imaging.arrival_no;
 
+drop type imaging.checked_hit;
 alter type imaging.passport drop attribute edges, drop attribute revision, drop attribute polarization;
 alter table imaging.settings drop assumed_limits, drop awaiting_values_after, drop route_retention;
 

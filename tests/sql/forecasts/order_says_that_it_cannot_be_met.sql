@@ -16,7 +16,7 @@ select test.planned_fleet(), test.calmly_at('0h'), test.order('a');
 select test.calmly_at('1 min'), test.forecast(test.opportunity('30h', 30));
 select is(test.reason(), 'cannot_be_met', 'the order says so');
 select is(test.reasons(10), 'cannot_be_met window_open', 'and so does the newest of its statuses');
-select is(test.reasons(1) || ', ' || test.reasons(1, 2), 'cannot_be_met next=2, window_open', 'which page as others do');
+select is(test.reasons(1) || ', ' || test.reasons(1, 2), 'cannot_be_met next=2, window_open', 'which are paged');
 
 update core.flag set dismissed_at = core.now();
 select test.calmly_at('1h'), test.forecast(test.opportunity('30h', 30));
