@@ -64,7 +64,8 @@ begin
   starts := coalesce(starts, '{}');
   ends := coalesce(ends, '{}');
 end $$;
-comment on function tgu.usable_among is 'What a spacecraft may use of these passes, under these rules and outages.';
+comment on function tgu.usable_among is
+  'What a spacecraft may use of these passes under these rules and outages, still in order of start and station.';
 
 create or replace function tgu.usable_passes_of(p_rules tgu.spacecraft_rules, p_outages tgu.outage_in_force[])
 returns table (kpp_ids text[], starts timestamptz[], ends timestamptz[])
@@ -77,7 +78,7 @@ begin atomic
     tgu.usable_among(v.pass_kpp_ids, v.pass_starts, v.pass_ends, p_rules, p_outages) u
   where v.spacecraft_id = (p_rules).spacecraft_id;
 end;
-comment on function tgu.usable_passes_of is 'The same for its stored passes; no row if it has none.';
+comment on function tgu.usable_passes_of is 'tgu.usable_among for a spacecraft''s stored passes; no row if none.';
 
 create or replace function tgu.is_on_pass(
   p_contact_start timestamptz, p_pass_start timestamptz, p_pass_end timestamptz, p_tolerance interval)
@@ -94,9 +95,11 @@ begin atomic
   from tgu.spacecraft_visibility_snapshot v, tgu.settings s, unnest(array_positions(v.pass_kpp_ids, p_kpp_id)) i
   where v.spacecraft_id = p_spacecraft_id
     and tgu.is_on_pass(p_at, v.pass_starts[i], v.pass_ends[i], s.pass_drift_tolerance)
+  order by i desc
   limit 1;
 end;
-comment on function tgu.upload_pass is 'The stored pass of a station in which a contact at this time lies, if any.';
+comment on function tgu.upload_pass is
+  'The stored pass of a station in which a contact at this time lies, if any. Of two that meet there, the later.';
 
 create or replace function tgu.contact_trouble(
   p_spacecraft_id text, p_kpp_id text, p_at timestamptz, p_settings tgu.settings, p_outages tgu.outage_in_force[])

@@ -153,7 +153,9 @@ class Candidates:
             moves_a_booking = is_new and self._timeline.shares_antennas
             return moves_a_booking, upload.station != limits.committed_station, is_new, upload.station
 
-        in_view = [self.upload((end, station), pass_end) for _, station, pass_end in self._timeline.passes_at(end)]
+        # Of two passes of one station that meet here, the later one counts: the earlier has only seconds left.
+        pass_ends = {station: pass_end for _, station, pass_end in self._timeline.passes_at(end)}
+        in_view = [self.upload((end, station), pass_end) for station, pass_end in pass_ends.items()]
         return [*sorted(in_view, key=preference), *self._uploads_ahead_of(end, stored)]
 
     def _uploads_ahead_of(self, end: int, stored_stations: set[str]) -> list[Upload]:

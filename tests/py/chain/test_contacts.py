@@ -138,6 +138,11 @@ def test_a_planner_books_each_chain_in_the_place_of_the_stored_one():
     assert spans(planner.chain(craft("3", passes(10, 40, 70, 400)))) == [(70, 400)]
 
 
+def test_a_committed_end_where_two_passes_touch_is_uploaded_in_the_later():
+    [first] = chain(passes(90.25, 100.25, 460), committed_end=Boundary(at(100), "A"))
+    assert contact(first) == ("A", 100, 110.25)
+
+
 def test_a_committed_end_with_no_pass_gets_the_latest_earlier_contact():
     windows, end = passes(150, 200, 250, 330, 660), Boundary(at(300), "A")
     assert spans(chain(windows, committed_end=end)) == [(330, 660)]
