@@ -37,8 +37,10 @@ def parse_passes(body: bytes, zone: tzinfo, fields: PassFields = PassFields()) -
         raise BadInput(f"the payload is larger than the limit of {MAX_PAYLOAD_BYTES // 2**20} MiB")
     # The usual reply takes a third of the time with a typed decoder. `read_passes` takes any, and names each fault.
     with suppress(ValueError, RecursionError):
-        items = _usual_decoder(fields).decode(body)
-        if len(items) <= MAX_PASSES and body.count(b"{") + body.count(b"[") < len(items) + MAX_NESTING:
+        # Given bytes, the decoder would not notice invalid UTF-8 in a field that it skips.
+        items = _usual_decoder(fields).decode(body.decode())
+        is_shallow = body.count(b"{") + body.count(b"[") < len(items) + MAX_NESTING
+        if is_shallow and len(items) <= MAX_PASSES:
             times = read_moments([item.start for item in items] + [item.end for item in items], zone)
             return _tidy(_read_stations([item.station for item in items]), times[: len(items)], times[len(items) :])
     return read_passes(read_json(body), zone, fields)

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tgu_bridge.errors import BadInput
-from tgu_bridge.wire.passes import MAX_PASSES, MAX_PAYLOAD_BYTES, parse_passes
+from tgu_bridge.wire.passes import MAX_PASSES, MAX_PAYLOAD_BYTES, PassFields, parse_passes
 
 
 def item(station, start, end):
@@ -87,6 +87,18 @@ def test_each_way_to_write_a_reply_gives_the_same_passes():
 def test_a_wrong_pass_is_refused_by_its_place_in_the_list(wrong, message):
     with pytest.raises(BadInput, match=re.escape(message)):
         parse_passes(json.dumps([item(1, 1, 2), wrong]).encode(), UTC)
+
+
+def test_a_reply_that_is_not_utf_8_is_refused_even_in_a_field_that_is_not_read():
+    body = json.dumps([item("A", 1, 2) | {"name": "Tromsø"}], ensure_ascii=False)
+    assert len(parse_passes(body.encode(), UTC)) == 1
+    with pytest.raises(BadInput, match="not UTF-8: invalid start byte at byte"):
+        parse_passes(body.encode("latin-1"), UTC)
+
+
+def test_two_settings_may_name_one_field():
+    body = json.dumps([item("A", 1, 2)]).encode()
+    assert list(parse_passes(body, UTC, PassFields(end="startTime"))) == []
 
 
 def test_a_reply_that_is_not_a_list_is_refused():
