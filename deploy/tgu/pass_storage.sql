@@ -40,11 +40,15 @@ begin
   select array_agg(r.key), array_agg(r.lease) into v_keys, v_leases from unnest(p_replies) r;
   perform tgu.lock_spacecraft(v_keys);
   v_held := core.held_items('REFRESH', v_keys, v_leases);
+  -- A pod that lost a lease and claimed the job again may bring two replies for one spacecraft.
+  if cardinality(v_held) < cardinality(p_replies) then
+    p_replies := array(select p_replies[i] from unnest(v_held) i);
+  end if;
 
   -- The passes are compared too: the same body reads differently once a pod's time zone or field names are mended.
   for v_reply in
     select r.key, r.starts, r.ends, last.is_same, last.shortfall
-    from unnest(p_replies) with ordinality r
+    from unnest(p_replies) r
     left join lateral (
       select (v.pass_starts, v.pass_ends, v.pass_kpp_ids, v.payload_json) = (r.starts, r.ends, r.kpp_ids, r.payload)
           as is_same,
@@ -52,7 +56,6 @@ begin
       from tgu.spacecraft_visibility_snapshot v
       where v.spacecraft_id = r.key and v.norad_id = r.norad_id
       limit 1) last on true
-    where r.ordinality = any (v_held)
     order by r.key collate "C"
   loop
     if tgu.doubt_reply(v_reply.key, v_reply.shortfall, p_pass_starts => v_reply.starts, p_pass_ends => v_reply.ends)
@@ -72,7 +75,8 @@ begin
   v_standing := tgu.standing_chains(p_replies, v_changed);
   perform tgu.replan(array(select unnest(v_changed) except select unnest(v_standing)), 'PASSES_CHANGED');
   if v_standing <> '{}' then
-    -- A fleet job under way may have chosen passes that are gone now.
+    -- What the rebuild would have done besides: void a fleet job under way, which may have chosen passes that are gone
+    -- now, and ask for the hourly one.
     update tgu.spacecraft_planning_state s set revision = s.revision + 1, updated_at = core.now()
     where s.spacecraft_id = any (v_standing);
     perform tgu.replan_fleet_if_due(null);

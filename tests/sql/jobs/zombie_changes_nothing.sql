@@ -1,5 +1,5 @@
 begin;
-select plan(4);
+select plan(5);
 
 select test.planned_fleet();
 select tgu.request_sync(), tgu.request_refresh('1'), tgu.request_rebuild('1');
@@ -24,6 +24,13 @@ select is(test.planning_digest(), :'before', 'it cannot renew, release or fail t
 
 select tgu.apply_fleet(:'sync', '[{"norad_id": 2}]');
 select is(test.planning_digest(), :'before', 'its fleet is refused');
+
+select tgu.store_passes(array[
+  ('1', :'refresh', 1, 'late', '{A}', array[test.at('2h')], array[test.at('3h')]),
+  ('1', (test.job('REFRESH')).lease, 1, 'in time', pass_kpp_ids, pass_starts, pass_ends)]::tgu.fetched_passes[])
+from tgu.spacecraft_visibility_snapshot;
+select is(payload_json, 'in time', 'its passes are refused beside those of the run that took over')
+from tgu.spacecraft_visibility_snapshot;
 
 select * from finish();
 rollback;
