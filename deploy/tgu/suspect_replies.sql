@@ -25,7 +25,7 @@ begin atomic
       then format('ballistics answered with no pass before %s, while we hold %s',
         core.iso(date_trunc('second', given.first_start)), held.skipped)
   end
-  -- Passes are in order of start, so only the first few can be over.
+  -- Passes are in order of start, so width_bucket(t, starts) counts those that start by t. Only these can be over.
   from (
     select cardinality(p_starts) - count(*) filter (where p_ends[i] <= core.now()) as ahead,
       min(p_starts[i]) filter (where p_ends[i] > core.now()) as first_start

@@ -1,5 +1,5 @@
 begin;
 
-drop function tgu.standing_chains, tgu.boundary_pass;
+drop function tgu.standing_chains, tgu.intact_chain, tgu.boundary_pass;
 
 commit;
