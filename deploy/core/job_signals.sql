@@ -25,6 +25,7 @@ comment on function core.add_jobs is 'Gives keys an idle job, and returns those 
 create or replace function core.enqueue(p_kind core.job_kind, p_keys text[], p_reason text) returns void
 language plpgsql as $$
 declare
+  v_keys    text[];
   v_locked  text[];
   v_idle    text[];
   v_running text[];
@@ -42,6 +43,7 @@ begin
     end if;
   end if;
 
+  v_keys := array(select distinct unnest(p_keys));
   -- Planned for each batch: for a large one, a pass over the jobs takes half the time of a lookup for each key.
   execute $query$
     select coalesce(array_agg(j.key), '{}'), array_agg(j.key) filter (where j.status in ('DONE', 'FAILED')),
@@ -51,12 +53,10 @@ begin
       order by j.key
       for no key update) j $query$
   into v_locked, v_idle, v_running
-  using p_kind, p_keys;
+  using p_kind, v_keys;
 
-  if cardinality(v_locked) < cardinality(p_keys) then
-    v_unknown := array(select k.key from unnest(p_keys) k (key) where k.key not in (select unnest(v_locked)));
-  end if;
-  if v_unknown <> '{}' then
+  if cardinality(v_locked) < cardinality(v_keys) then
+    v_unknown := array(select unnest(v_keys) except select unnest(v_locked));
     v_added := core.add_jobs(p_kind, v_unknown);
     v_idle := v_idle || v_added;
     -- Another transaction has added the rest meanwhile. To wait for their locks now would break the lock order.

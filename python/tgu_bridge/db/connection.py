@@ -76,10 +76,11 @@ def cause_of(error: psycopg.Error) -> str:
 
 
 @cache
-def _statement(function: str, positional: int, names: tuple[str, ...]) -> sql.Composed:
+def _statement(function: str, positional: int, names: tuple[str, ...]) -> bytes:
     arguments: list[sql.Composable] = [sql.Placeholder()] * positional
     arguments += [sql.SQL("{} => %s").format(sql.Identifier(name)) for name in names]
-    return sql.SQL("select * from {}({})").format(sql.Identifier(*function.split(".")), sql.SQL(", ").join(arguments))
+    name = sql.Identifier(*function.split("."))
+    return sql.SQL("select * from {}({})").format(name, sql.SQL(", ").join(arguments)).as_bytes()
 
 
 class Database:
