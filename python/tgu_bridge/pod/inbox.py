@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import structlog
 
+from tgu_bridge.db.arrays import text_array
 from tgu_bridge.db.connection import Database
 from tgu_bridge.db.locks import PROBE_LOCK_SECONDS, limited
 from tgu_bridge.metrics import MESSAGES
@@ -54,7 +55,8 @@ class Inbox:
     async def receive(self, messages: Sequence[Received]) -> None:
         """One try. Sorting out a batch that is held up is left to `retry_waiting`, so that the partition goes on."""
         batch, role = self.read(messages), self.inbound.role
-        [(behind,)] = await self.database.call_with_retry("core.waiting_keys", role, list({*batch.order_keys.values()}))
+        keys = text_array(list(batch.order_keys.values()))
+        [(behind,)] = await self.database.call_with_retry("core.waiting_keys", role, keys)
         batch.waiting_keys.update(behind)
         with limited(LOCK_SECONDS, self.call_seconds):
             await in_lanes(batch.order_keys, batch.shapes, batch.apply_at_once)
