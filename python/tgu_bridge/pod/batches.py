@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from datetime import tzinfo
+from typing import Self
 
 import psycopg
 from psycopg.errors import LockNotAvailable, QueryCanceled
@@ -13,6 +14,7 @@ from tgu_bridge.pod.topics import WAITING, Inbound, Verdict, read_message
 from tgu_bridge.wire.shapes import first_longitude
 
 LEAST_TO_SPLIT = 20
+READ_AT_ONCE = 20
 
 
 async def in_lanes(
@@ -38,10 +40,10 @@ class Batch:
     Once one message must wait, so must the later ones with its order key.
     """
 
-    def __init__(self, database: Database, inbound: Inbound, values: Sequence[bytes | None], zone: tzinfo) -> None:
+    def __init__(self, database: Database, inbound: Inbound, verdicts: list[Verdict]) -> None:
         self.database = database
         self.inbound = inbound
-        self.verdicts = [read_message(inbound, value, zone) for value in values]
+        self.verdicts = verdicts
         self.order_keys = {
             place: str(getattr(verdict.message, inbound.ordered_by))
             for place, verdict in enumerate(self.verdicts)
@@ -53,6 +55,15 @@ class Batch:
             if inbound.located_by
         }
         self.waiting_keys: set[str] = set()
+
+    @classmethod
+    async def read(cls, database: Database, inbound: Inbound, values: Sequence[bytes | None], zone: tzinfo) -> Self:
+        """Lets other tasks run meanwhile: the issuer, and the calls of the batch before this one."""
+        verdicts = []
+        for start in range(0, len(values), READ_AT_ONCE):
+            verdicts += [read_message(inbound, value, zone) for value in values[start : start + READ_AT_ONCE]]
+            await asyncio.sleep(0)
+        return cls(database, inbound, verdicts)
 
     async def apply_at_once(self, places: Sequence[int]) -> None:
         """If the call meets a lock or takes too long, all of its messages wait."""
@@ -109,6 +120,6 @@ async def apply_messages(
     database: Database, inbound: Inbound, values: Sequence[bytes | None], zone: tzinfo
 ) -> list[Verdict]:
     """A verdict for each value, in order. Waits for as long as the database is down."""
-    batch = Batch(database, inbound, values, zone)
+    batch = await Batch.read(database, inbound, values, zone)
     await in_lanes(batch.order_keys, batch.shapes, batch.apply_apart)
     return batch.verdicts

@@ -1,5 +1,6 @@
 """Gives each consumed message a durable end: applied, a dead letter, or waiting in the database for another try."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -10,9 +11,9 @@ import structlog
 
 from tgu_bridge.db.arrays import text_array
 from tgu_bridge.db.connection import Database
-from tgu_bridge.db.locks import PROBE_LOCK_SECONDS, limited
+from tgu_bridge.db.locks import PROBE_LOCK_SECONDS, halves, limited
 from tgu_bridge.metrics import MESSAGES
-from tgu_bridge.pod.batches import Batch, in_lanes
+from tgu_bridge.pod.batches import LEAST_TO_SPLIT, Batch, in_lanes
 from tgu_bridge.pod.topics import WAITING, Inbound, Verdict
 from tgu_bridge.pod.wakeups import Wakeups
 from tgu_bridge.services.kafka import max_poll_seconds
@@ -49,17 +50,35 @@ class Inbox:
         # The server must give up well before the pod gives up on the server, and before Kafka does on the pod.
         self.call_seconds = min(database.timeout_seconds, max_poll_seconds(settings)) / 3
 
-    def read(self, messages: Sequence[Received]) -> Batch:
-        return Batch(self.database, self.inbound, [message.value for message in messages], self.settings.wire_timezone)
+    async def read(self, messages: Sequence[Received]) -> Batch:
+        values = [message.value for message in messages]
+        return await Batch.read(self.database, self.inbound, values, self.settings.wire_timezone)
 
     async def receive(self, messages: Sequence[Received]) -> None:
-        """One try. Sorting out a batch that is held up is left to `retry_waiting`, so that the partition goes on."""
-        batch, role = self.read(messages), self.inbound.role
-        keys = text_array(list(batch.order_keys.values()))
+        """Works on two connections. Messages with shapes must all be read before they are shared out."""
+        if self.inbound.located_by or len(messages) < LEAST_TO_SPLIT:
+            await self.try_once(messages, await self.read(messages))
+            return
+        # The second half is read while the database applies the first, and the first is logged during the second.
+        first, second = halves(messages)
+        async with asyncio.TaskGroup() as group:
+            earlier = await self.read(first)
+            applying = group.create_task(self.try_once(first, earlier))
+            later = await self.read(second)
+            if not set(earlier.order_keys.values()).isdisjoint(later.order_keys.values()):
+                await applying
+            await self.try_once(second, later)
+
+    async def try_once(self, messages: Sequence[Received], batch: Batch) -> None:
+        """Sorting out a batch that is held up is left to `retry_waiting`, so that the partition goes on."""
+        role, keys = self.inbound.role, text_array(list(batch.order_keys.values()))
         [(behind,)] = await self.database.call_with_retry("core.waiting_keys", role, keys)
         batch.waiting_keys.update(behind)
         with limited(LOCK_SECONDS, self.call_seconds):
-            await in_lanes(batch.order_keys, batch.shapes, batch.apply_at_once)
+            if batch.shapes:
+                await in_lanes(batch.order_keys, batch.shapes, batch.apply_at_once)
+            else:
+                await batch.apply_at_once(list(batch.order_keys))
 
         if waiting := [
             (*messages[place][1:], key)
@@ -84,7 +103,7 @@ class Inbox:
         if not rows:
             return False
         messages = [Received(*row[1:]) for row in rows]
-        batch = self.read(messages)
+        batch = await self.read(messages)
         with limited(PROBE_LOCK_SECONDS, self.call_seconds):
             await batch.apply_apart(list(batch.order_keys))
         await self.conclude(messages, batch.verdicts)
