@@ -123,7 +123,7 @@ http:
       items.areaKm2 items.beginDateTime items.coveragePercent items.coverageRequiredPercent items.createdAt
       items.endDateTime items.id items.importance items.matchCount items.name items.optics.maxCloudCover
       items.optics.resolution items.remainingKm2 items.status items.surveyType next
-  - call: GET /v1/requests/map?limit=1
+  - call: GET /v1/requests/map?limit=5
     status: 200
     fields: >
       features.geometry.coordinates features.geometry.type features.id features.properties.areaKm2
