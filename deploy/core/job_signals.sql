@@ -32,11 +32,10 @@ declare
   v_unknown text[];
   v_added   text[];
 begin
-  -- A pending job is locked too, though it stays as it is. No pod can then claim it before this transaction commits,
-  -- and so no run misses what the signal was about.
   if coalesce(cardinality(p_keys), 0) = 0 then
     return;
   elsif cardinality(p_keys) = 1 then
+    -- Spares a repeated single signal the planning below.
     perform from core.job j where j.kind = p_kind and j.key = p_keys[1] and j.status = 'PENDING' for no key update;
     if found then
       return;
@@ -44,6 +43,8 @@ begin
   end if;
 
   v_keys := array(select distinct unnest(p_keys));
+  -- A pending job is locked too, though it stays as it is. No pod can then claim it before this transaction commits,
+  -- and so no run misses what the signal was about.
   -- Planned for each batch: for a large one, a pass over the jobs takes half the time of a lookup for each key.
   execute $query$
     select coalesce(array_agg(j.key), '{}'), array_agg(j.key) filter (where j.status in ('DONE', 'FAILED')),

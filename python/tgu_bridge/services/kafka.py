@@ -45,7 +45,7 @@ def consumer_properties(settings: KafkaSettings, group: str) -> dict[str, Any]:
     tuning = {
         "auto.offset.reset": "earliest",
         "auto.commit.interval.ms": 500,
-        "statistics.interval.ms": 5000,
+        "statistics.interval.ms": 5000,  # keeps the cached start of each partition current
         "queued.max.messages.kbytes": 8192,
         "fetch.queue.backoff.ms": 10,
     }

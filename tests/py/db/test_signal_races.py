@@ -1,4 +1,4 @@
-"""Signals for keys that have no job yet, which are added after the other jobs are locked."""
+"""Signals lock the jobs that exist, and then add the others. Each case here runs on connections of its own."""
 
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -7,6 +7,17 @@ import pytest
 
 SIGNAL = "select core.enqueue('PUBLISH', %s, 'TEST')"
 CLAIM = "select key from core.claim_jobs('PUBLISH', 'pod', 1000) order by 1"
+
+
+@pytest.mark.parametrize("size", [1, 2, 500])
+def test_no_pending_job_runs_before_its_signaller_commits(db, size):
+    keys = [str(number) for number in range(size)]
+    db.run(SIGNAL, [*keys, "other"])
+    signaller = db.connect()
+    signaller.execute(SIGNAL, [keys])
+    assert db.column(CLAIM) == ["other"]
+    signaller.commit()
+    assert db.column(CLAIM) == sorted(keys)
 
 
 def test_a_signal_that_loses_the_race_to_add_a_job_still_has_a_run_after_its_commit(db):
