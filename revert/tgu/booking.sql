@@ -1,9 +1,5 @@
 begin;
 
-drop trigger make_room on tgu.status_change;
-drop function tgu.make_room_for_plan;
-drop function tgu.clear_overbooking_of;
-drop function tgu.clear_overbooking;
 drop trigger guard_moved_contact on tgu.planned_plan;
 drop trigger guard_new_contacts on tgu.planned_plan;
 drop function tgu.guard_moved_contact;

@@ -5,7 +5,3 @@ select 'tgu.guard_new_contacts'::regproc;
 select 'tgu.guard_moved_contact'::regproc;
 select 1 / count(*) from pg_trigger where tgrelid = 'tgu.planned_plan'::regclass and tgname = 'guard_new_contacts';
 select 1 / count(*) from pg_trigger where tgrelid = 'tgu.planned_plan'::regclass and tgname = 'guard_moved_contact';
-select 'tgu.clear_overbooking'::regproc;
-select 'tgu.clear_overbooking_of'::regproc;
-select 'tgu.make_room_for_plan'::regproc;
-select 1 / count(*) from pg_trigger where tgrelid = 'tgu.status_change'::regclass and tgname = 'make_room';
