@@ -9,7 +9,7 @@ COMMANDS = {
     "db": "Run a private PostgreSQL with the schema.",
     "ballistics": "Serve NSI and ballistics from orbital elements.",
 }
-EXTRAS = dict.fromkeys(["grpc_health", "sgp4", "shapely"], "sandbox")
+EXTRAS = dict.fromkeys(["sgp4", "shapely"], "sandbox")
 
 
 @click.group(cls=LazyGroup, package="tgu_sandbox.commands", summaries=COMMANDS, extras=EXTRAS)

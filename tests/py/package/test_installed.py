@@ -103,7 +103,6 @@ def test_it_deploys_the_schema_and_runs_a_pod(installed, cluster, new_database):
 def test_with_its_extra_tgu_orbits_finds_opportunities(installed):
     assert "pip install 'tgu-bridge[orbits]'" in installed.run("tgu-orbits", "serve").stderr
     installed.install("tgu-bridge[orbits]")
-    assert "pip install 'tgu-bridge[sandbox]'" in installed.run("tgu-sandbox", "demo").stderr
     (installed.folder / "elements").write_text("\n".join(export_tle(constellation(1)[0].orbit)))
     (installed.folder / "sensors").write_text("noradId,surveyType,swathKm,maxOffNadir\n0,RSA,30,45")
     (installed.folder / "area").write_text("POINT(15 78)")
