@@ -185,7 +185,7 @@ declare
   v_now     constant timestamptz := core.now();
   v_horizon constant timestamptz := (select v_now + s.notification_before_start from tgu.settings s);
   v_resent  integer;
-  v_locked  text[];
+  v_plans   uuid[];
   v_issues  tgu.next_upload[];
 begin
   perform pg_advisory_xact_lock(uuid_hash_extended(p_claim, 0));
@@ -196,8 +196,8 @@ begin
   return query select * from tgu.claim_resends(p_worker, p_limit, p_claim);
   get diagnostics v_resent = row_count;
 
-  v_locked := array(
-    select s.spacecraft_id
+  v_plans := array(
+    select i.plan_id
     from tgu.next_upload i join tgu.spacecraft_planning_state s using (spacecraft_id)
     where i.contact_start <= v_horizon and i.due_at <= v_now and i.waits_for is null
     order by i.contact_start
@@ -205,9 +205,10 @@ begin
     for no key update of s skip locked);
 
   -- Asked again under the lock: the first answer may be from before another pod's commit.
+  -- By plan, because a search by spacecraft would read the index entries of all its ended plans.
   v_issues := array(
     select i from tgu.next_upload i
-    where i.spacecraft_id = any (v_locked)
+    where i.plan_id = any (v_plans)
       and i.contact_start <= v_horizon and i.due_at <= v_now and i.waits_for is null);
 
   if v_issues <> '{}' then
