@@ -90,7 +90,8 @@ begin
   return query
   select 'an unsent event has a job', o.event_id::text, format('nothing will send %s', o.stream) collate "default"
   from core.outbox o
-  where not exists (select from core.job j where j.kind = 'PUBLISH' and j.key = o.stream and j.status <> 'DONE');
+  where not exists (select from core.job j where j.kind = 'PUBLISH' and j.key = o.stream and j.status <> 'DONE')
+    and o.stream not in (select unnest(s.keys) from core.postponed_signal s where s.kind = 'PUBLISH');
 end $$;
 
 create or replace function ops.check_invariants() returns setof ops.breach

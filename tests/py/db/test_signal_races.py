@@ -69,6 +69,19 @@ def test_a_signal_at_commit_does_not_wait_for_a_job_that_is_being_added(db):
     assert db.column(CLAIM) == ["a"]
 
 
+def test_an_event_whose_signal_is_postponed_is_no_breach_and_is_sent(db):
+    publish = "select core.publish_at_commit(array[('s', 'topic', null, 'value', null)::core.event])"
+    db.run(publish)
+    [first] = db.rows("select * from core.claim_events('pod', 1)")
+    confirming = db.connect()
+    confirming.execute("select core.confirm_events('{s}', %s, %s)", [[first.lease], [first.event_id]])
+    db.run(publish)
+    confirming.commit()
+
+    assert db.rows("select * from ops.check_invariants()") == []
+    assert db.column("select event_id from core.claim_events('pod', 1)") == [first.event_id + 1]
+
+
 @pytest.mark.parametrize("batch_size", [10, 300])
 def test_signallers_never_deadlock_while_jobs_come_and_go(db, batch_size):
     keys = [str(number) for number in range(2 * batch_size)]
