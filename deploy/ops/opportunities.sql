@@ -16,8 +16,8 @@ begin atomic
             and d.begins_at <= p_start_time and d.ends_at >= p_end_time) then 'UNAVAILABLE'
       when p.is_committed then 'TOO_LATE'
       when exists (
-        select from tgu.spacecraft_planning_state s where s.spacecraft_id = p_spacecraft_id and s.held_at is not null)
-        then 'HELD'
+        select from tgu.spacecraft_planning_state s, tgu.settings r
+        where s.spacecraft_id = p_spacecraft_id and (s.held_at is not null or not r.issuing_enabled)) then 'HELD'
       when p.plan_id is not null then 'OPEN'
       else 'NO_PLAN'
     end,
@@ -54,7 +54,7 @@ comment on view ops.opportunities is 'imaging.opportunity beside the plans.';
 comment on column ops.opportunities.tasking is
 $$OPEN: its plan is PLANNED, so it can be tasked until order_by.
 TOO_LATE: its plan is committed.
-HELD: its spacecraft is held, so nothing is issued until an operator resumes it.
+HELD: its spacecraft is held or issuing is off, so nothing is issued until an operator ends that.
 NO_PLAN: no plan holds it, yet or at all.
 UNAVAILABLE: its spacecraft is inactive or in a downtime.$$;
 comment on column ops.opportunities.order_by is 'When its plan is due to be issued.';

@@ -72,6 +72,8 @@ declare
   v_window   constant text := (p_body #>> '{datetime,0}') || '/' || (p_body #>> '{datetime,1}');
   v_size     constant integer := least(
     imaging.page_size(p_body), greatest(imaging.stapi_vertices_in_page() / st_npoints(v_area), 1));
+  -- Without a fleet, plans are made elsewhere. With one, a spacecraft outside it gets none.
+  v_no_fleet constant boolean := not exists (select from tgu.spacecraft_snapshot);
   v_has_more boolean := jsonb_array_length(p_found) >= ops.stapi_most_opportunities();
   v_features json[] := array[]::json[];
   v_links    json[] := array[]::json[];
@@ -84,7 +86,8 @@ begin
         -- A later plan means that this is a gap, and not time that is still to be planned.
         select from tgu.planned_plan p
         where p.spacecraft_id = o.spacecraft_id and p.start_time > o.best_time and (p.is_planned or p.is_committed)
-      )) as is_offered
+      )) and (v_no_fleet or exists (select from tgu.spacecraft_snapshot c where c.spacecraft_id = o.spacecraft_id))
+      as is_offered
     from jsonb_populate_recordset(null::imaging.stored_opportunity, p_found) o,
       lateral (select floor(extract(epoch from o.start_time))::bigint) s (second),
       ops.tasking_of(o.spacecraft_id, o.start_time, o.end_time, o.best_time) t

@@ -232,6 +232,14 @@ def test_pages_go_on_past_the_most_that_the_service_gives(api, service):
     assert (len(page.features), link(page, "next").body["next"]) == (9, f"{starts[-1].timestamp():.0f}_1")
 
 
+@pytest.fixture
+def without_leaving_a_fleet(db):
+    """The other tests share the database, and a fleet would hide every spacecraft outside it."""
+    yield
+    db.run("truncate tgu.spacecraft_snapshot cascade")
+
+
+@pytest.mark.usefixtures("without_leaving_a_fleet")
 def test_only_what_can_still_be_tasked_is_offered(api, db):
     def offered():
         arctic = json.loads(shapely.to_geojson(shapely.box(-180, 70, 180, 90)))

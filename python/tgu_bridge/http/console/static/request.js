@@ -23,7 +23,7 @@ const LIMITS = {
 const TASKING = {
   OPEN: "It can still be tasked",
   TOO_LATE: "Its plan is already issued",
-  HELD: "The spacecraft is held",
+  HELD: "The spacecraft is held, or issuing is off",
   NO_PLAN: "No plan holds it",
   UNAVAILABLE: "The spacecraft is inactive or down",
 };
