@@ -1,5 +1,8 @@
 """The `tgu` command."""
 
+import io
+import sys
+
 import click
 
 from tgu_bridge.cli.lazy_group import LazyGroup
@@ -22,3 +25,6 @@ EXTRAS = dict.fromkeys(["pyogrio", "pyproj", "shapely"], "import")
 @click.version_option(package_name="tgu-bridge")
 def main() -> None:
     """Plan, issue and track the work of Earth-observation spacecraft."""
+    # A name that the terminal cannot show must not fail a command whose work is already committed.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -52,5 +52,5 @@ def plain_table(headers: Sequence[str], rows: Sequence[Sequence[str]], numeric: 
         )
         return "  ".join(padded).rstrip()
 
-    rule = "─" * min(sum(widths) + 2 * len(widths) - 2, LONGEST_RULE)
+    rule = "-" * min(sum(widths) + 2 * len(widths) - 2, LONGEST_RULE)
     return "\n".join([line(lines[0]), rule, *map(line, lines[1:])]) if rows else ""

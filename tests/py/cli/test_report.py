@@ -3,6 +3,9 @@
 import json
 
 import pytest
+from click.testing import CliRunner
+
+from tgu_bridge.cli import main
 
 
 @pytest.fixture
@@ -23,6 +26,16 @@ def test_the_hand_over_has_the_figures_the_actions_and_what_is_open(shift, tgu):
     assert {"1 because", "A 1 10.0"} <= set(lines)
     assert any(line.endswith(r"hold_spacecraft 2 [red]safe mode\x1b[2J") for line in lines)
     assert any(line.startswith("HELD 2") for line in lines)
+
+
+def test_a_terminal_that_is_not_unicode_gets_the_whole_report(shift, db):
+    db.run("update tgu.spacecraft_snapshot set name = 'Зонд'")
+
+    result = CliRunner(charset="latin-1").invoke(main, ["report"], env={"TGU_DATABASE_URL": db.url("tgu_reader")})
+
+    assert result.exit_code == 0
+    assert "Зонд".encode("unicode_escape").decode() in result.stdout
+    assert r"\u2500" not in result.stdout
 
 
 def test_a_flood_of_one_action_is_one_line_and_whole_in_json(shift, db, tgu):

@@ -153,7 +153,7 @@ def test_a_dry_run_shows_size_and_place_and_creates_nothing(tgu, db, tmp_path):
 
     assert result.stdout.splitlines() == [
         "Status          km²  Latitudes             Longitudes              Name",
-        "─" * 78,
+        "-" * 78,
         r"ACCEPTED  176,284.1  19.000°S to 16.000°S  177.000°E to 178.000°W  Fiji\x1b[2J",
         "A dry run: 1 request would be imported.",
     ]
