@@ -8,7 +8,7 @@ export const TOP_LANE = 0;
 const CHAIN_LANE = 1;
 /** In the order in which they get a lane, so that superseded plans come last and hide nothing. */
 const LEFT_CHAIN = ["REJECTED", "EXPIRED", "SUPERSEDED"];
-const RISKS = { OUTAGE_HITS_PLAN: "Hit by an outage", PASS_GONE: "Pass gone" };
+const RISKS = { OUTAGE_HITS_PLAN: "Hit by an outage or downtime", PASS_GONE: "Pass gone" };
 
 const plural = (number, thing) => `${count(number)} ${thing}${number === 1 ? "" : "s"}`;
 const keyed = (marks) => marks.map((mark) => ({ ...mark, key: mark.planId ?? `${mark.start} ${mark.what}` }));
