@@ -25,7 +25,7 @@ from bench.workers import work_off
 from tgu_bridge.pod.rebuild import rebuild_job
 from tgu_bridge.settings import KafkaSettings
 from tgu_orbits.server import NSI_PATH
-from tgu_sandbox.constellation import EPOCH
+from tgu_sandbox.constellation import EPOCH, FIRST_NORAD_ID
 from tgu_sandbox.gateway import Gateway
 
 SPACECRAFT = 10_000
@@ -35,6 +35,13 @@ DEAD_LETTERS = 100_000
 ROUTE_BATCHES = 5
 SLOW_SECONDS = 2
 NAME_FLEET = "update tgu.spacecraft_snapshot set name = 'SAT-' || norad_id, created_at = created_at - interval '3 days'"
+# A STAPI search leaves out spacecraft that are not in the fleet, and would be timed on an empty page.
+ADD_IMAGING_SPACECRAFT = f"""
+with state as (
+  insert into tgu.spacecraft_planning_state (spacecraft_id)
+  select {FIRST_NORAD_ID} + n from generate_series(0, {IMAGING_SPACECRAFT} - 1) n
+  returning spacecraft_id)
+insert into tgu.spacecraft_snapshot (spacecraft_id, norad_id) select spacecraft_id, spacecraft_id::bigint from state"""
 ADD_DEAD_LETTERS = """
 insert into core.dead_letter (topic, kafka_partition, kafka_offset, value, error_class, cause)
 select 'bench.v1', 0, n, convert_to(repeat('x', 300), 'UTF8'), 'MALFORMED', 'not valid JSON'
@@ -53,6 +60,7 @@ async def fill(lab: Lab, db: Db) -> None:
         for number in range(ROUTE_BATCHES):
             await areas.apply_routes(bridge, passports(number))
     await load_history(db, lab.size(SPACECRAFT), ENDED_PLANS_EACH)
+    await db.admin.execute(ADD_IMAGING_SPACECRAFT)
     await db.admin.execute(NAME_FLEET)
     await db.admin.execute(ADD_DEAD_LETTERS, lab.size(DEAD_LETTERS))
     await db.settle()
