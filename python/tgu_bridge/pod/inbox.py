@@ -1,7 +1,9 @@
 """Gives each consumed message a durable end: applied, a dead letter, or waiting in the database for another try."""
 
 import asyncio
-from collections import Counter
+import math
+import time
+from collections import Counter, deque
 from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -11,9 +13,9 @@ import structlog
 
 from tgu_bridge.db.arrays import text_array
 from tgu_bridge.db.connection import Database
-from tgu_bridge.db.locks import PROBE_LOCK_SECONDS, halves, limited
+from tgu_bridge.db.locks import PROBE_LOCK_SECONDS, limited
 from tgu_bridge.metrics import MESSAGES
-from tgu_bridge.pod.batches import LEAST_TO_SPLIT, Batch, in_lanes
+from tgu_bridge.pod.batches import Batch, in_lanes
 from tgu_bridge.pod.topics import WAITING, Inbound, Verdict
 from tgu_bridge.pod.wakeups import Wakeups
 from tgu_bridge.services.kafka import max_poll_seconds
@@ -22,6 +24,9 @@ from tgu_bridge.settings import KafkaSettings
 LOCK_SECONDS = 2
 """How long a new batch waits for a lock. The other lane, or another pod, may hold one for the length of its batch."""
 RETRY_SECONDS = 1
+LEAST_PART = 100
+MOST_PARTS = 4
+PARTS_AT_ONCE = 2
 LOGGED_IDS = ("spacecraft_id", "plan_id", "attempt_id", "event_id", "route_id")
 
 log = structlog.get_logger()
@@ -55,19 +60,22 @@ class Inbox:
         return await Batch.read(self.database, self.inbound, values, self.settings.wire_timezone)
 
     async def receive(self, messages: Sequence[Received]) -> None:
-        """Works on two connections. Messages with shapes must all be read before they are shared out."""
-        if self.inbound.located_by or len(messages) < LEAST_TO_SPLIT:
-            await self.try_once(messages, await self.read(messages))
-            return
-        # The second half is read while the database applies the first, and the first is logged during the second.
-        first, second = halves(messages)
+        """Applies two parts at a time, and reads the next meanwhile. Parts that share an order key go in turn."""
+        # Messages with shapes are split by where they lie instead, once all are read.
+        size = len(messages) if self.inbound.located_by else max(math.ceil(len(messages) / MOST_PARTS), LEAST_PART)
+        under_way: deque[tuple[set[str], asyncio.Task[None]]] = deque()
+        late_at = time.monotonic() + self.call_seconds
         async with asyncio.TaskGroup() as group:
-            earlier = await self.read(first)
-            applying = group.create_task(self.try_once(first, earlier))
-            later = await self.read(second)
-            if not set(earlier.order_keys.values()).isdisjoint(later.order_keys.values()):
-                await applying
-            await self.try_once(second, later)
+            for start in range(0, len(messages), size):
+                part = messages[start : start + size]
+                batch = await self.read(part)
+                keys = set(batch.order_keys.values())
+                while len(under_way) == PARTS_AT_ONCE or any(keys & earlier for earlier, _ in under_way):
+                    await under_way.popleft()[1]
+                # After a slow part the rest wait untried, or their limits would add up to more than Kafka allows.
+                if start and time.monotonic() >= late_at:
+                    batch.waiting_keys |= keys
+                under_way.append((keys, group.create_task(self.try_once(part, batch))))
 
     async def try_once(self, messages: Sequence[Received], batch: Batch) -> None:
         """Sorting out a batch that is held up is left to `retry_waiting`, so that the partition goes on."""

@@ -43,7 +43,7 @@ class Inbound:
 
 INBOUND = (
     Inbound("signals", WindowsChanged, "tgu.apply_signals", 2000, "spacecraft_id"),
-    Inbound("decisions", Decision, "tgu.apply_decisions", 1000, "attempt_id"),
+    Inbound("decisions", Decision, "tgu.apply_decisions", 2000, "attempt_id"),
     Inbound("routes", RoutePassport, "imaging.apply_routes", 200, "route_id", located_by="footprint"),
 )
 
