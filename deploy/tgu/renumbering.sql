@@ -33,6 +33,7 @@ begin
   set held_at = coalesce(s.held_at, core.now()), hold_note = concat_ws(' ', v_note, s.hold_note), updated_at = core.now()
   where s.spacecraft_id = p_spacecraft_id;
   perform core.record_action('hold_spacecraft', p_spacecraft_id, v_note);
+  perform tgu.replan_fleet('HELD');
 end $$;
 comment on function tgu.hold_renumbered is 'Holds a locked spacecraft that may be another under a new number, and says why.';
 

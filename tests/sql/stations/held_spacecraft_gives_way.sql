@@ -1,5 +1,5 @@
 begin;
-select plan(7);
+select plan(8);
 
 select test.planned_fleet(1, 2), tgu.set_station('A', 2), tgu.set_spacecraft_rules('1', priority => 5);
 select test.rebuild('1h', '7h', '13h');
@@ -19,6 +19,13 @@ select is((test.job('FLEET', 'fleet')).reason, 'RESUMED', 'the end of the hold a
 select is(priority, 5::float8, 'with its own priority') from tgu.fleet_inputs('{1}');
 select is(test.what_if($$select tgu.set_station('A', 1)$$, $$select test.live_plans('2')$$), '{}',
   'which counts as before');
+
+select test.sync_list('[{"norad_id": 1, "nsi_id": "a"}, {"norad_id": 2, "nsi_id": "b"}]');
+select test.rebuild('1h', '7h', '13h');
+select tgu.store_fleet(lease, '[]') from tgu.claim_fleet('pod', 1);
+select test.sync_list('[{"norad_id": 1, "nsi_id": "b"}, {"norad_id": 2, "nsi_id": "a"}]');
+select results_eq($$select status::text, reason from test.job('FLEET', 'fleet')$$, $$values ('PENDING', 'HELD')$$,
+  'a hold for a change of number asks for it too');
 
 select * from finish();
 rollback;
