@@ -15,8 +15,8 @@ begin
     array(
       select v.spacecraft_id from tgu.spacecraft_visibility_snapshot v
       where exists (
-        select from unnest(array_positions(v.pass_kpp_ids, new.kpp_id)) i
-        where v.pass_starts[i] < new.ends_at and v.pass_ends[i] > new.begins_at)
+        select from unnest(v.pass_kpp_ids, v.pass_starts, v.pass_ends) p (kpp_id, start_time, end_time)
+        where p.kpp_id = new.kpp_id and p.start_time < new.ends_at and p.end_time > new.begins_at)
       union
       (select unnest(v_fleet) except select unnest(v_free))),
     v_reason);

@@ -91,11 +91,13 @@ create or replace function tgu.upload_pass(p_spacecraft_id text, p_kpp_id text, 
 returns table (start_time timestamptz, end_time timestamptz)
 language sql stable rows 1
 begin atomic
-  select v.pass_starts[i], v.pass_ends[i]
-  from tgu.spacecraft_visibility_snapshot v, tgu.settings s, unnest(array_positions(v.pass_kpp_ids, p_kpp_id)) i
-  where v.spacecraft_id = p_spacecraft_id
-    and tgu.is_on_pass(p_at, v.pass_starts[i], v.pass_ends[i], s.pass_drift_tolerance)
-  order by i desc
+  -- Each subscript of a stored array would decompress all of it again.
+  select p.start_time, p.end_time
+  from tgu.spacecraft_visibility_snapshot v, tgu.settings s,
+    unnest(v.pass_kpp_ids, v.pass_starts, v.pass_ends) p (kpp_id, start_time, end_time)
+  where v.spacecraft_id = p_spacecraft_id and p.kpp_id = p_kpp_id
+    and tgu.is_on_pass(p_at, p.start_time, p.end_time, s.pass_drift_tolerance)
+  order by p.start_time desc
   limit 1;
 end;
 comment on function tgu.upload_pass is
