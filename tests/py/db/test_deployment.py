@@ -57,7 +57,10 @@ def test_a_revert_leaves_nothing_and_after_a_second_deploy_pg_cron_ticks(own_clu
     own_cluster.crash()
     own_cluster.start()
     with Database(own_cluster, CRON_DATABASE) as database:
-        database.wait_for("select count(*) from cron.job_run_details where status = 'succeeded'")
+        # The turn of a minute may have run it before the restart too.
+        database.wait_for("""
+            select count(*) from cron.job_run_details
+            where status = 'succeeded' and start_time > pg_postmaster_start_time()""")
         steps = database.column("select step from ops.heartbeat where last_error is null order by 1")
         assert steps == database.value("select enum_range(null::ops.step)::text[]")
         assert database.value("select status from core.job where kind = 'SYNC'") == "PENDING"

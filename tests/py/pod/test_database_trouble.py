@@ -28,10 +28,11 @@ def test_a_pod_replaces_connections_that_have_stalled(system, db, cable):
     db.wait_for(listeners)
 
     cable.stall()
+    # Not sooner: a claim that was under way could take the rebuild and lose its reply, and so wait out its lease.
+    wait_until(lambda: "the database gave no answer within 1 s" in causes(pod), "the pod to notice the stall")
     db.run("select tgu.resume_spacecraft('1')")
 
     system.wait_for_attempt("1", "STARTED")
-    assert "the database gave no answer within 1 s" in causes(pod)
     db.wait_for(f"select ({listeners}) > 1")
 
 
