@@ -21,6 +21,8 @@ select is(test.kinds(), '{}', 'a message may wait for a moment');
 update core.waiting_message set waiting_since = waiting_since - interval '1 minute';
 select is(test.kinds(), '{CONSUMER_STUCK}', 'but not for a minute');
 
+-- A sighting from before the server started does not count, and this server may be new.
+select pg_sleep_until(pg_postmaster_start_time() + '17 seconds');
 insert into ops.open_transaction
 select pid, virtual_transaction, clock_timestamp() - interval '16 seconds' from ops.locking_transaction
 where pid = pg_backend_pid();
