@@ -4,7 +4,7 @@ select plan(5);
 select test.fleet_by_message(1, 2);
 select test.issue('UNAVAILABLE') as attempt \gset
 -- Both are due again together, and the claim below takes only one.
-update tgu.plan_issue_attempt set report_by = test.at('0h') where attempt_id = :'attempt';
+update tgu.plan_issue_attempt set report_by = report_by - interval '1 s' where attempt_id = :'attempt';
 
 select sandbox.set_clock(test.at('54 min 59 s')), test.tick();
 select is((select attempt_id from tgu.claim_due_plans('pod', 1)), :'attempt', 'it is sent up to the cutoff');
